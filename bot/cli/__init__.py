@@ -1,0 +1,1 @@
+"""The `handoff` command. Logic lives in the layers below."""

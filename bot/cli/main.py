@@ -1,0 +1,11 @@
+"""The entry point. Command modules keep heavy imports inside the commands that use them."""
+
+import click
+
+from bot import __version__
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="handoff")
+def main() -> None:
+    """Check what an agent was told against live state, before anything is changed."""

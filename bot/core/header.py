@@ -1,0 +1,57 @@
+"""The handoff header: its fields, and what reading a text yields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Field(StrEnum):
+    WORK_ITEM_ID = "WORK_ITEM_ID"
+    PREDECESSOR_WORK_ITEM = "PREDECESSOR_WORK_ITEM"
+    SUCCESSOR_WORK_ITEM = "SUCCESSOR_WORK_ITEM"
+    EXECUTOR = "EXECUTOR"
+    ROLE = "ROLE"
+    REPOSITORY = "REPOSITORY"
+    PR = "PR"
+    BRANCH = "BRANCH"
+    CURRENT_HEAD_SHA = "CURRENT_HEAD_SHA"
+    BASE_SHA = "BASE_SHA"
+    CURRENT_STATUS = "CURRENT_STATUS"
+    BLOCKERS = "BLOCKERS"
+    AUTHORIZED_ACTIONS = "AUTHORIZED_ACTIONS"
+    PROHIBITED_ACTIONS = "PROHIBITED_ACTIONS"
+    NEXT_ACTION = "NEXT_ACTION"
+    COMPLETION_CRITERIA = "COMPLETION_CRITERIA"
+    TERMINAL_RECEIPT = "TERMINAL_RECEIPT"
+    CHAT_NAME = "CHAT_NAME"
+
+
+Value = str | tuple[str, ...] | None
+
+
+@dataclass(frozen=True)
+class Header:
+    """Field values. An omitted field is absent, an empty one is None, and a list is a tuple.
+
+    A field that was stated but could not be read has an entry in `problems`, and None as its value
+    (or its first value, when it was given twice).
+    """
+
+    values: Mapping[Field, Value] = field(default_factory=dict)
+    problems: Mapping[Field, str] = field(default_factory=dict)
+
+    def text(self, name: Field) -> str | None:
+        value = self.values.get(name)
+        return ", ".join(value) if isinstance(value, tuple) else value
+
+    def items(self, name: Field) -> tuple[str, ...]:
+        value = self.values.get(name)
+        return value if isinstance(value, tuple) else ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A text's first header, if it has one, and remarks for its author."""
+
+    header: Header | None
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The GitHub App: routes, set-up, jobs and storage."""

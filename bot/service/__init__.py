@@ -1,0 +1,1 @@
+"""What the App and the command line share."""
