@@ -1,0 +1,144 @@
+"""The commit graph that a repository shares with its forks."""
+
+import hashlib
+import re
+import subprocess
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from .clock import now
+
+
+@dataclass(frozen=True, eq=False)
+class Commit:
+    sha: str
+    parents: tuple[str, ...]
+    files: dict[str, bytes]
+    message: str
+    author: str | None
+    date: datetime
+
+
+@dataclass(frozen=True)
+class Change:
+    status: str
+    path: str
+    content: bytes
+    previous: str | None = None
+
+
+def blob_sha(content):
+    return hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest()
+
+
+def split_tree(files):
+    """One level of a tree: a name maps to a file's bytes, or to the files of a directory."""
+    entries = {}
+    for path, content in sorted(files.items()):
+        name, _, rest = path.partition("/")
+        if rest:
+            entries.setdefault(name, {})[rest] = content
+        else:
+            entries[name] = content
+    return entries
+
+
+def git(path, *args):
+    return subprocess.run(["git", "--git-dir", str(path), *args], check=True, capture_output=True).stdout
+
+
+class Store:
+    def __init__(self, seed):
+        self.seed = seed
+        self.commits = {}  # parents always come before their children
+        self.trees = {}
+        self._blobs = {}
+
+    def add(self, parent, files, message, author, date=None):
+        tree = dict(self.commits[parent].files) if parent else {}
+        for path, content in files.items():
+            if content is None:
+                del tree[path]
+            else:
+                tree[path] = content.encode() if isinstance(content, str) else content
+        sha = hashlib.sha1(f"{self.seed} {len(self.commits)}".encode()).hexdigest()
+        self.commits[sha] = Commit(sha, (parent,) if parent else (), tree, message, author, date or now())
+        return sha
+
+    def find(self, name):
+        """The one commit with this full or abbreviated SHA."""
+        name = name.lower()
+        if name in self.commits:
+            return name
+        if not re.fullmatch("[0-9a-f]{4,39}", name):
+            return None
+        matches = [sha for sha in self.commits if sha.startswith(name)]
+        return matches[0] if len(matches) == 1 else None
+
+    def tree_sha(self, files):
+        """Names a tree, and remembers it so that a client can ask for it by that name."""
+        listing = repr([(path, blob_sha(content)) for path, content in sorted(files.items())])
+        sha = hashlib.sha1(listing.encode()).hexdigest()
+        self.trees[sha] = files
+        return sha
+
+    def ancestors(self, sha):
+        """Includes the commit itself."""
+        seen, todo = set(), [sha]
+        while todo:
+            if (current := todo.pop()) not in seen:
+                seen.add(current)
+                todo += self.commits[current].parents
+        return seen
+
+    def between(self, base, head):
+        """`base..head`, oldest first."""
+        wanted = self.ancestors(head) - (self.ancestors(base) if base else set())
+        return [commit for sha, commit in self.commits.items() if sha in wanted]
+
+    def merge_base(self, one, other):
+        common = self.ancestors(one) & self.ancestors(other)
+        return next((sha for sha in reversed(self.commits) if sha in common), None)
+
+    def diff(self, base, head):
+        """A file that moved unchanged is a rename."""
+        old, new = self.commits[base].files if base else {}, self.commits[head].files
+        gone = {}
+        for path in sorted(old.keys() - new.keys()):
+            gone.setdefault(old[path], []).append(path)
+        changes = []
+        for path, content in new.items():
+            if path in old:
+                if old[path] != content:
+                    changes.append(Change("modified", path, content))
+            elif gone.get(content):
+                changes.append(Change("renamed", path, content, gone[content].pop()))
+            else:
+                changes.append(Change("added", path, content))
+        changes += [Change("removed", path, content) for content, paths in gone.items() for path in paths]
+        return sorted(changes, key=lambda change: change.path)
+
+    def fetch(self, path):
+        """Copies what is new in a real repository, and returns its branches."""
+        refs = git(path, "for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+        branches = dict(line.split(" ") for line in refs.decode().splitlines())
+        if tips := set(branches.values()) - self.commits.keys():
+            log = git(path, "log", "-z", "--reverse", "--topo-order", "--format=%H%n%P%n%an%n%ct%n%B", *tips, "--")
+            for record in log.decode(errors="replace").split("\0")[:-1]:
+                sha, parents, author, seconds, message = record.split("\n", 4)
+                if sha not in self.commits:
+                    date = datetime.fromtimestamp(int(seconds), UTC)
+                    files = self._fetch_files(path, sha)
+                    self.commits[sha] = Commit(sha, tuple(parents.split()), files, message.rstrip(), author, date)
+        return branches
+
+    def _fetch_files(self, path, sha):
+        files = {}
+        for entry in git(path, "ls-tree", "-rz", sha).decode(errors="replace").split("\0")[:-1]:
+            info, name = entry.split("\t", 1)
+            _, kind, blob = info.split()
+            if kind == "blob":
+                if blob not in self._blobs:
+                    self._blobs[blob] = git(path, "cat-file", "blob", blob)
+                files[name] = self._blobs[blob]
+        return files
