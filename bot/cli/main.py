@@ -3,9 +3,13 @@
 import click
 
 from bot import __version__
+from bot.cli.parse import parse
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="handoff")
 def main() -> None:
     """Check what an agent was told against live state, before anything is changed."""
+
+
+main.add_command(parse)

@@ -26,6 +26,25 @@ class Field(StrEnum):
     CHAT_NAME = "CHAT_NAME"
 
 
+# A run of field lines is a header only if one of these has a value.
+MARKER_FIELDS = frozenset(
+    {
+        Field.WORK_ITEM_ID,
+        Field.PREDECESSOR_WORK_ITEM,
+        Field.SUCCESSOR_WORK_ITEM,
+        Field.CURRENT_HEAD_SHA,
+        Field.AUTHORIZED_ACTIONS,
+        Field.PROHIBITED_ACTIONS,
+        Field.TERMINAL_RECEIPT,
+    }
+)
+ACTION_FIELDS = frozenset({Field.AUTHORIZED_ACTIONS, Field.PROHIBITED_ACTIONS})
+LIST_FIELDS = ACTION_FIELDS | {Field.PREDECESSOR_WORK_ITEM, Field.SUCCESSOR_WORK_ITEM}
+SHA_FIELDS = frozenset({Field.CURRENT_HEAD_SHA, Field.BASE_SHA})
+FREE_TEXT_FIELDS = frozenset(
+    {Field.CURRENT_STATUS, Field.BLOCKERS, Field.NEXT_ACTION, Field.COMPLETION_CRITERIA, Field.TERMINAL_RECEIPT}
+)
+
 Value = str | tuple[str, ...] | None
 
 

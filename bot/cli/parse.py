@@ -1,0 +1,81 @@
+"""`handoff parse`: show how a text is read."""
+
+import json
+import sys
+
+import click
+
+from bot.core.header import Reading
+
+
+@click.command()
+@click.argument("file", default="-")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def parse(file: str, as_json: bool) -> None:
+    """Show how a text's handoff header is read.
+
+    Reads FILE, or standard input if FILE is - or left out, in UTF-8, UTF-16 or CP932. Exits 0 whenever the text
+    could be read, with or without a header.
+
+    \b
+    Examples:
+      handoff parse handoff.md
+      gh pr view 12 --json body --jq .body | handoff parse --json
+    """
+    try:
+        reading = _read(file)
+    except (OSError, ValueError) as error:
+        cause = f"{error.strerror}; check the path." if isinstance(error, OSError) else str(error)
+        message = f"Cannot read {'standard input' if file == '-' else click.format_filename(file)}: {cause}"
+        if not as_json:
+            raise click.ClickException(message) from error
+        click.echo(json.dumps({"status": "ERROR", "error": message}))
+        sys.exit(1)
+    output = _as_json(reading) if as_json else _as_text(reading)
+    # As bytes, so that a console's legacy code page cannot refuse a value.
+    click.echo(output.encode())
+
+
+def _read(file: str) -> Reading:
+    from bot.core.commands import read_commands
+    from bot.core.decoding import decode_text
+    from bot.core.reader import MAX_TEXT_BYTES, read_header
+
+    most_bytes = 2 * MAX_TEXT_BYTES + 2  # the longest text, as UTF-16 with its byte order mark
+    with click.open_file(file, "rb") as stream:
+        data = stream.read(most_bytes + 1)
+    if len(data) > most_bytes or len((text := decode_text(data)).encode()) > MAX_TEXT_BYTES:
+        raise ValueError(f"The text is over {MAX_TEXT_BYTES:,} bytes long, which is GitHub's limit; shorten it.")
+    reading = read_header(text)
+    patches = [
+        f"`/handoff {command.name}` patches {', '.join(f'`{name}`' for name in command.patch.values)} "
+        "when this text is a comment on a pull request."
+        for command in read_commands(text)
+        if command.patch
+    ]
+    return Reading(reading.header, (*reading.notes, *dict.fromkeys(patches)))
+
+
+def _as_json(reading: Reading) -> str:
+    header = reading.header
+    result = {
+        "status": "OK",
+        "header": dict(header.values) if header else None,
+        "problems": list(header.problems.values()) if header else [],
+        "notes": list(reading.notes),
+    }
+    return json.dumps(result, ensure_ascii=False, indent=2)
+
+
+def _as_text(reading: Reading) -> str:
+    header = reading.header
+    if header is None:
+        lines = ["No header found. A header needs a line such as `WORK_ITEM_ID: pay-204`, outside quotes and comments."]
+    else:
+        width = max(map(len, header.values)) + 1
+        lines = [
+            f"{name + ':':<{width}} {header.text(name) or ('(unreadable)' if name in header.problems else '(empty)')}"
+            for name in header.values
+        ]
+        lines += [f"Problem: {problem}" for problem in header.problems.values()]
+    return "\n".join(lines + [f"Note: {note}" for note in reading.notes])

@@ -1,0 +1,91 @@
+"""The `/handoff` commands in a comment."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from bot.core.header import Field, Header
+from bot.core.names import id_key, read_sha
+from bot.core.syntax.blocks import Line, Place, scan
+from bot.core.syntax.characters import is_too_long, narrow, tidy
+from bot.core.syntax.fields import build_header, read_receipt
+from bot.core.syntax.runs import find_runs
+
+_COMMAND = re.compile(r"\s*+/handoff(?:\s++(\S++)|$)", re.I)
+_BACKTICKS = re.compile(r"(?<!\\)`++")
+_NEW_BLOCK = re.compile(r"\s*+(?:[-+*]|#{1,6}|\d{1,9}[.)]) ")
+_NOT_CONTENT = (Place.FENCE_START, Place.COMMENT)
+
+
+@dataclass(frozen=True)
+class Command:
+    """`patch` is what `sync`, `set` or `finish` changes. It is None for the others, or if nothing valid was given."""
+
+    name: str
+    argument: str
+    patch: Header | None
+
+
+def read_commands(text: str) -> tuple[Command, ...]:
+    """Each line that starts with `/handoff` outside code, quotes and HTML comments, in order. Never raises."""
+    if is_too_long(text):
+        return ()
+    text = tidy(text)
+    if "/handoff" not in narrow(text).lower():
+        return ()
+    lines = list(scan(text))
+    in_code = _in_code_spans(lines) if "`" in text else set()
+    starts = [
+        (at, found)
+        for at, (_, place, line, _) in enumerate(lines)
+        if place is Place.TEXT and at not in in_code and (found := _COMMAND.match(narrow(line)))
+    ]
+    ends = [*(at for at, _ in starts), len(lines)][1:]
+    return tuple(_command(found, lines[at:end]) for (at, found), end in zip(starts, ends, strict=True))
+
+
+def _command(found: re.Match[str], lines: list[Line]) -> Command:
+    number, _, line, _ = lines[0]
+    name, argument = id_key(found[1] or ""), line[found.end() :].strip()
+    patch = None
+    if name == "sync" and (sha := read_sha(argument)):
+        patch = Header({Field.CURRENT_HEAD_SHA: sha})
+    elif name == "finish" and (receipt := read_receipt(argument)):
+        patch = Header({Field.TERMINAL_RECEIPT: receipt})
+    elif name == "set":
+        patch = _fields([(number, Place.TEXT, argument, False), *lines[1:]])
+    return Command(name, argument, patch)
+
+
+def _fields(lines: list[Line]) -> Header | None:
+    """The run that starts on the command's line or, if that is bare, on the next. One further down is not its own."""
+    first = next((number for number, place, text, _ in lines if text and place not in _NOT_CONTENT), None)
+    run = next(find_runs(lines), None) if first else None
+    if not run or (run[0].number != first and not run[0].shape.is_row):
+        return None
+    header = build_header(run)
+    return header if header.values else None
+
+
+def _in_code_spans(lines: list[Line]) -> set[int]:
+    """The indexes of lines that begin inside inline code, which may run over several lines of a paragraph."""
+    paragraphs: list[list[tuple[int, int]]] = [[]]
+    for at, (_, place, text, after_blank) in enumerate(lines):
+        if paragraphs[-1] and (after_blank or place is not Place.TEXT or _NEW_BLOCK.match(text)):
+            paragraphs.append([])
+        if place is Place.TEXT and "`" in text:
+            paragraphs[-1] += [(at, len(ticks)) for ticks in _BACKTICKS.findall(text)]
+    inside: set[int] = set()
+    for marks in paragraphs:
+        if not marks or marks[0][0] == marks[-1][0]:
+            continue
+        left = Counter(length for _, length in marks)
+        opened_at = opened_with = 0
+        for at, length in marks:
+            left[length] -= 1
+            if length == opened_with:
+                inside.update(range(opened_at + 1, at + 1))
+                opened_with = 0
+            elif not opened_with and left[length]:
+                opened_at, opened_with = at, length
+    return inside

@@ -1,0 +1,79 @@
+"""Find the handoff header in a text."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from bot.core.header import MARKER_FIELDS, Header, Reading
+from bot.core.syntax.blocks import Line, Place, scan, unquoted
+from bot.core.syntax.characters import MAX_TEXT_BYTES, break_escaped, is_too_long, tidy
+from bot.core.syntax.fields import build_header, is_header
+from bot.core.syntax.keys import field_meant, field_misspelt, field_named, is_verbatim
+from bot.core.syntax.runs import Entry, find_runs
+from bot.core.syntax.values import is_empty, shown
+
+__all__ = ["MAX_TEXT_BYTES", "read_header"]
+
+_MAX_NEAR_MISSES = 5
+_UNREAD = {
+    Place.UNDER_QUOTE: "is part of the quote above it, so it was not read; put a blank line after the quote.",
+    Place.QUOTE: "is in a quote, so it was not read; if it should count, write it outside the quote, without `>`.",
+    Place.COMMENT: "is in an HTML comment, so it was not read; if it should count, move it out of `<!-- -->`.",
+}
+
+
+def read_header(text: str) -> Reading:
+    """The text's first header, and notes on whatever looks like one but was not read. Never raises."""
+    if is_too_long(text):
+        return Reading(None, (f"The text is over {MAX_TEXT_BYTES:,} bytes long, so it was not read; shorten it.",))
+    lines = list(scan(tidy(text)))
+    runs = find_runs(lines)
+    strays: list[Entry] = []
+    for run in runs:
+        if is_header(run):
+            header = build_header(run)
+            notes = list(islice(_near_misses(run, header), _MAX_NEAR_MISSES))
+            if later := next(filter(is_header, runs), None):
+                notes.append(
+                    f"A later header on line {_start(later)} was not read, because only the first in a text counts; "
+                    "join the two, or post it as a comment of its own."
+                )
+            return Reading(header, (*notes, *_unread(lines, Place.UNDER_QUOTE)))
+        strays += run
+    notes = list(islice(_near_misses(strays, None), _MAX_NEAR_MISSES))
+    return Reading(None, (*notes, *(note for place in _UNREAD for note in _unread(lines, place))))
+
+
+def _unread(lines: list[Line], place: Place) -> Iterator[str]:
+    """A note, if the lines in this place would have been a header anywhere else."""
+    exposed = (
+        (number, Place.TEXT, unquoted(part), after_blank)
+        for number, found_in, text, after_blank in lines
+        if found_in is place and len(text) > 11  # nothing shorter holds a marker
+        for part in break_escaped(text).split("\n")
+    )
+    if run := next(filter(is_header, find_runs(exposed)), None):
+        yield f"The header on line {_start(run)} {_UNREAD[place]}"
+
+
+def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[str]:
+    """Notes on keys that were probably meant as fields. Without a header, only a marker's slip is worth one."""
+    seen = set()
+    for entry in entries:
+        key = entry.shape.key
+        if entry.shape.field or key in seen:
+            continue
+        seen.add(key)
+        bare, has_remark, _ = key.partition("(")
+        meant = field_meant(bare) if header else field_misspelt(bare)
+        if not meant or (meant in header.values if header else meant not in MARKER_FIELDS):
+            continue
+        if not header and not entry.more and is_empty(entry.value):
+            continue
+        if has_remark or not field_named(bare):
+            yield f"{shown(key)} on line {entry.number} is not a field, so it was not read; did you mean `{meant}`?"
+        elif is_verbatim(key):
+            yield f"`{meant}` on line {entry.number} was not read; a table needs exactly two columns, field and value."
+
+
+def _start(run: list[Entry]) -> int:
+    return next(entry.number for entry in run if entry.shape.field)

@@ -1,0 +1,1 @@
+"""The steps from a text to field values: characters, blocks, lines, runs, then values and lists."""

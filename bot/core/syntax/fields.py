@@ -1,0 +1,142 @@
+"""From a run's entries to a header's values and problems."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.core.header import ACTION_FIELDS, LIST_FIELDS, MARKER_FIELDS, SHA_FIELDS, Field, Header, Value
+from bot.core.names import id_key, read_sha
+from bot.core.syntax.lines import BREAK
+from bot.core.syntax.lists import actions_in, granted_items, list_items
+from bot.core.syntax.runs import Entry
+from bot.core.syntax.values import is_empty, plain, says_none, shown
+
+MAX_ID_LENGTH = 200
+MAX_ITEMS = 200
+
+_DELIMITED_ID = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")\s*+(?:[(（※].*|[-–—#] .*|[.。])$")
+_LINKED_ID = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)(?:\s*+[(（].*)?$")
+_NO_RECEIPT_YET = frozenset(("pending", "(pending)", "未", "未完了"))
+
+
+class Stated(NamedTuple):
+    value: Value
+    problem: str = ""
+    is_revocation: bool = False
+
+
+def is_header(entries: Iterable[Entry]) -> bool:
+    """Whether a marker has a real value. One that cannot be read is real, and so is an action list of `none`."""
+    return any(entry.shape.field in MARKER_FIELDS and any(_read(entry)) for entry in _distinct(entries))
+
+
+def build_header(entries: Iterable[Entry]) -> Header:
+    values: dict[Field, Value] = {}
+    problems: dict[Field, str] = {}
+    first: dict[Field, Entry] = {}
+    for entry in _distinct(entries):
+        name = entry.shape.field
+        if name is None or name in problems:
+            continue
+        value, problem, _ = _read(entry)
+        if first.setdefault(name, entry) is entry:
+            values[name] = value
+        elif _is_same(name, values[name], value):
+            values[name] = (
+                max(values[name], value, key=lambda sha: len(sha or "")) if name in SHA_FIELDS else values[name]
+            )
+        elif not problem:
+            problem = (
+                f"`{name}` is given twice, as {_described(values[name])} on line {first[name].number} "
+                f"and as {_described(value)} on line {entry.number}; delete one of the two lines."
+            )
+        if problem:
+            problems[name] = problem
+    return Header(values, problems)
+
+
+def read_receipt(text: str) -> str | None:
+    receipt = plain(text)
+    return None if is_empty(receipt) or id_key(receipt) in _NO_RECEIPT_YET else receipt
+
+
+def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
+    seen = set()
+    for entry in entries:
+        if entry.shape.field and (entry.more or entry.shape not in seen):
+            yield entry
+            if not entry.more:
+                seen.add(entry.shape)
+
+
+def _read(entry: Entry) -> Stated:
+    name = entry.shape.field
+    if entry.awaits_value:
+        return Stated(None)
+    lines = [_trimmed(part) for part in BREAK.split(entry.value)] if entry.value else []
+    if name in LIST_FIELDS:
+        return _read_list(name, lines + [_trimmed(line.body) for line in entry.more])
+    # Wrapped lines make one sentence; bullets stay apart.
+    text = " ".join(lines) + "".join(("; " if line.is_bullet else " ") + line.body for line in entry.more)
+    text = text.strip() if entry.value else text.lstrip("; ")
+    value = read_receipt(text) if name is Field.TERMINAL_RECEIPT else plain(text)
+    if value is None or is_empty(value):
+        return Stated(None)
+    if name in SHA_FIELDS:
+        if sha := read_sha(text):
+            return Stated(sha)
+        return Stated(
+            None,
+            f"`{name}` is {shown(value)}, which is not one commit SHA; "
+            "give a single SHA of 7 or more hex digits, as `git rev-parse` prints it.",
+        )
+    if name is Field.WORK_ITEM_ID:
+        value = _id(text)
+        return Stated(None, _too_long(name, value)) if len(value) > MAX_ID_LENGTH else Stated(value)
+    return Stated(value)
+
+
+def _read_list(name: Field, lines: list[str]) -> Stated:
+    if name in ACTION_FIELDS:
+        lines = [plain(line) for line in lines]
+    if len(lines) == 1 and is_empty(lines[0]):
+        return Stated(None, is_revocation=name in ACTION_FIELDS and says_none(lines[0]))
+    is_grant = name is Field.AUTHORIZED_ACTIONS
+    items = list(dict.fromkeys(granted_items(lines) if is_grant else list_items(lines)))
+    if len(items) > MAX_ITEMS:
+        return Stated(None, f"`{name}` lists more than {MAX_ITEMS} items; keep only those that matter.")
+    if name in ACTION_FIELDS:
+        actions = tuple(dict.fromkeys(action for item in items for action in actions_in(item, is_grant=is_grant)))
+        return Stated(actions or None, is_revocation=any(map(says_none, items)))
+    ids = tuple(dict.fromkeys(_id(item) for item in items if not is_empty(plain(item))))
+    if too_long := next((item for item in ids if len(item) > MAX_ID_LENGTH), None):
+        return Stated(None, _too_long(name, too_long))
+    return Stated(ids or None)
+
+
+def _trimmed(line: str) -> str:
+    """The line without Markdown's hard break or JSON's comma."""
+    line = line.strip().removesuffix("\\").rstrip()
+    return line[:-1] if line.endswith(('",', "],", "null,", "`,")) else line
+
+
+def _id(text: str) -> str:
+    """An ID has any format, so a remark can be told from it only where backticks or a link mark its end."""
+    found = _DELIMITED_ID.match(text) or _LINKED_ID.match(text.strip("*"))
+    return plain(found[1] if found else text)
+
+
+def _too_long(name: Field, value: str) -> str:
+    return f"`{name}` is {shown(value)}, which is over {MAX_ID_LENGTH} characters long; use a shorter ID."
+
+
+def _is_same(name: Field, one: Value, other: Value) -> bool:
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return set(map(id_key, one)) == set(map(id_key, other))
+    if isinstance(one, str) and isinstance(other, str):
+        return one.startswith(other) or other.startswith(one) if name in SHA_FIELDS else id_key(one) == id_key(other)
+    return one is other
+
+
+def _described(value: Value) -> str:
+    return shown(", ".join(value) if isinstance(value, tuple) else value) if value else "empty"

@@ -1,0 +1,209 @@
+"""Runs of field lines, and which of the other lines belong to a value."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from bot.core.header import ACTION_FIELDS, FREE_TEXT_FIELDS, LIST_FIELDS, MARKER_FIELDS, SHA_FIELDS, Field
+from bot.core.names import COMMON_ACTIONS, action_name, read_sha
+from bot.core.syntax.blocks import Line, Place
+from bot.core.syntax.keys import is_verbatim
+from bot.core.syntax.lines import Kind, Shape, shapes_of
+from bot.core.syntax.lists import starts_with_condition
+from bot.core.syntax.values import ends_like_sentence, is_empty, plain, without_remarks
+
+_FOOTER = re.compile(
+    r"🤖|[_*]*(?:generated|made|created) (?:with|by)\b|(?:closes|fixes|resolves) #\d|/handoff|@\w", re.I
+)
+_SEPARATOR = re.compile(r"[,;/、，；／]")
+_BACKTICKED = re.compile(r"`[^`]++`$")
+_ID_LIKE = re.compile(r"[\d_-]")
+_BLOCK_SCALARS = frozenset(("|", "|-", "|+", ">", ">-", ">+", "["))
+
+
+@dataclass(slots=True)
+class Entry:
+    """A key's line, and the lines that carry its value on."""
+
+    number: int
+    shape: Shape
+    more: list[Shape] = field(default_factory=list)
+
+    @property
+    def value(self) -> str:
+        return "" if self.shape.value in _BLOCK_SCALARS else self.shape.value
+
+    @property
+    def awaits_value(self) -> bool:
+        return not self.more and not self.value
+
+
+def find_runs(lines: Iterable[Line]) -> Iterator[list[Entry]]:
+    """Each run of `KEY: value` lines, whether or not its keys are fields."""
+    run = _Run()
+    known: dict[str, list[Shape]] = {}
+    for number, place, text, after_blank in lines:
+        if place is Place.FENCE_START or place is Place.FENCE_END:
+            run.fence(is_start=place is Place.FENCE_START)
+        elif place is Place.QUOTE or place is Place.UNDER_QUOTE:
+            run.interrupt()
+        elif place is not Place.COMMENT:
+            for shape in known.get(text) or known.setdefault(text, shapes_of(text)):
+                run.add(number, shape, after_blank)
+                after_blank = False
+        if run.ended:
+            yield from run.ended
+            run.ended.clear()
+    run.end()
+    yield from run.ended
+
+
+class _Run:
+    def __init__(self) -> None:
+        self.ended: list[list[Entry]] = []
+        self.entries: list[Entry] = []
+        self.fields: set[Field] = set()
+        self.open: Entry | None = None  # the entry whose value may go on
+        self.is_interrupted = False
+        self.in_fence = False
+        self.fence_has_keys = False
+
+    def end(self) -> None:
+        if self.entries:
+            self.ended.append(self.entries)
+            self.entries, self.fields = [], set()
+        self.open, self.is_interrupted = None, False
+
+    def interrupt(self) -> None:
+        """Something short of a paragraph came between. The run goes on only if it then adds a field to a header."""
+        self.open, self.is_interrupted = None, True
+
+    def fence(self, *, is_start: bool) -> None:
+        if not is_start and self.fence_has_keys:
+            self.end()
+        elif is_start and self.open and self.open.awaits_value:
+            self.is_interrupted = True
+        else:
+            self.interrupt()
+        self.in_fence, self.fence_has_keys = is_start, False
+
+    def add(self, number: int, shape: Shape, after_blank: bool) -> None:
+        kind = shape.kind
+        if kind is Kind.TEXT and not self.entries:
+            return
+        if kind is Kind.FENCE:
+            self.fence(is_start=not self.in_fence)
+        elif kind is Kind.LAYOUT:
+            self.open = None
+        elif kind is Kind.TABLE_RULE:
+            self._drop_column_titles()
+        elif not shape.field and self.open and _continues(self.open, shape, after_blank and not self._opens_fence()):
+            self.open.more.append(shape)
+        elif kind is Kind.PAIR:
+            self._add_pair(Entry(number, shape), after_blank)
+        elif _is_prose(shape, after_blank) and (self.fence_has_keys or not self.in_fence):
+            self.end()
+        else:
+            self.interrupt()
+
+    def _opens_fence(self) -> bool:
+        return self.in_fence and not self.fence_has_keys
+
+    def _add_pair(self, entry: Entry, after_blank: bool) -> None:
+        shape = entry.shape
+        if shape.field:
+            if self.is_interrupted and not self._is_resumed_by(shape):
+                self.end()
+            self.is_interrupted = False
+            self.fields.add(shape.field)
+        elif not is_verbatim(shape.key) and not shape.is_row and (after_blank or not shape.value):
+            # "Earlier header:" and "Note: see below." look like keys.
+            self.is_interrupted = not self.fields.isdisjoint(MARKER_FIELDS)
+        self.entries.append(entry)
+        self.open = None if shape.is_row else entry
+        self.fence_has_keys = self.in_fence
+
+    def _is_resumed_by(self, shape: Shape) -> bool:
+        """A repeated field starts another header, and a code sample's `role: admin` belongs to none."""
+        if shape.field in self.fields or self.fields.isdisjoint(MARKER_FIELDS):
+            return False
+        return not self._opens_fence() or shape.field in MARKER_FIELDS or shape.key.isupper()
+
+    def _drop_column_titles(self) -> None:
+        if self.entries and (last := self.entries[-1].shape).is_row and not is_verbatim(last.key):
+            self.entries.pop()
+        self.open = None
+
+
+def _is_prose(shape: Shape, after_blank: bool) -> bool:
+    if shape.is_bullet or shape.indent:
+        return after_blank and not shape.indent
+    text = without_remarks(shape.body)
+    return after_blank or ends_like_sentence(text) or text.count(" ") > 3
+
+
+def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
+    """Whether a line that is no field belongs to the value of the entry above it."""
+    key, name = entry.shape, entry.shape.field
+    is_nested = line.indent > key.indent or (line.is_bullet and not key.is_bullet)
+    if line.is_row or (line.kind is Kind.PAIR and not _may_be_value(entry, line, is_nested)):
+        return False
+    if name is Field.WORK_ITEM_ID or name in SHA_FIELDS:
+        return entry.awaits_value and _is_token(line.body, name, is_apart=after_blank and not key.is_title)
+    if after_blank and not (key.is_title and entry.awaits_value) and line.indent <= key.indent:
+        # A list may stand apart from its key. Under a template's last, empty field it is the author's own summary.
+        is_loose_list = entry.awaits_value or (bool(entry.more) and entry.more[-1].is_bullet)
+        if not (line.is_bullet and is_nested and is_loose_list) or name is Field.TERMINAL_RECEIPT:
+            return False
+        return name not in LIST_FIELDS or _is_items(line.body, name)
+    if name in LIST_FIELDS:
+        return _continues_list(entry, line, is_nested)
+    if name is None or name in FREE_TEXT_FIELDS:
+        is_sibling = line.is_bullet and not is_nested
+        return is_nested or not (is_sibling or _FOOTER.match(line.body))
+    return entry.awaits_value and not ends_like_sentence(line.body) and line.body.count(" ") < 4
+
+
+def _may_be_value(entry: Entry, line: Shape, is_nested: bool) -> bool:
+    """Whether a line with a colon is a value (`- merge: after review`, `jira:PAY-1`) rather than an unknown key."""
+    if entry.shape.field is None or "_" in line.key:
+        return False
+    return is_nested or (entry.awaits_value and " " not in line.body and bool(line.value) and line.key.islower())
+
+
+def _is_token(text: str, name: Field | None, *, is_apart: bool) -> bool:
+    text = without_remarks(text) if "](" not in text else text
+    if _BACKTICKED.match(text):
+        return True
+    if len(text.split()) != 1 or text.startswith(("@", "/")):
+        return False
+    if name in SHA_FIELDS and read_sha(text):
+        return True
+    if ends_like_sentence(text):
+        return False
+    return not is_apart or (name not in SHA_FIELDS and bool(_ID_LIKE.search(text)))
+
+
+def _continues_list(entry: Entry, line: Shape, is_nested: bool) -> bool:
+    name, previous = entry.shape.field, entry.more[-1].body if entry.more else entry.value
+    if entry.value and is_empty(entry.value):
+        return False
+    if is_nested or (name in ACTION_FIELDS and bool(previous) and starts_with_condition(line.body)):
+        return True
+    if _FOOTER.match(line.body) or not _is_items(line.body, name):
+        return False
+    if not previous or previous.endswith((",", "、", "，")):
+        return True
+    if name not in ACTION_FIELDS:
+        return bool(_ID_LIKE.search(line.body))
+    # "Thanks" under a list is a sign-off, where "push" or "Merge" is one more action.
+    first = plain(without_remarks(_SEPARATOR.split(line.body, maxsplit=1)[0]))
+    return first[:1].islower() or action_name(first) in COMMON_ACTIONS
+
+
+def _is_items(text: str, name: Field | None) -> bool:
+    text = without_remarks(text)
+    most_words = 4 if name in ACTION_FIELDS else 1
+    return not ends_like_sentence(text) and all(
+        len(item.split()) <= most_words or _BACKTICKED.match(item.strip()) for item in set(_SEPARATOR.split(text))
+    )
