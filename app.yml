@@ -1,1 +1,22 @@
+# The GitHub App's manifest. The set-up page adds the server's addresses and sends it to GitHub.
 name: Handoff
+description: Checks the handoff header of each pull request against live state.
+url: https://github.com/settings/apps # required; set-up replaces it with HANDOFF_PUBLIC_URL
+public: false
+
+default_events:
+  - pull_request
+  - issue_comment
+  - push # a change of the policy file
+  - merge_group
+  - repository # deletions and transfers
+
+default_permissions:
+  metadata: read # who has write access; rulesets
+  contents: read # branches, commits and the policy file
+  issues: read # needed to receive issue_comment
+  pull_requests: write # the summary, replies and reactions
+  statuses: write # the handoff status
+  merge_queues: read # needed to receive merge_group
+  checks: read # state evidence
+  actions: read # which workflow ran a check

@@ -4,6 +4,7 @@ import click
 
 from bot import __version__
 from bot.cli.parse import parse
+from bot.cli.server import serve
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -13,3 +14,4 @@ def main() -> None:
 
 
 main.add_command(parse)
+main.add_command(serve)

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+OCTOKIT := build/octokit/node_modules/@octokit
+
+.PHONY: run demo test lint schemas bench
+
+run: .venv/.runtime
+	@$(BIN)/handoff serve
+
+demo: .venv/.runtime
+	@$(BIN)/python -m tests.demo
+
+test: .venv/.development
+	$(BIN)/pytest -n 3 -q
+
+lint: .venv/.development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict bot
+	$(BIN)/lint-imports
+
+# Needs npm. Runs the tests again, holding their calls and our webhook reading to what GitHub publishes.
+schemas: .venv/.development
+	npm install --silent --prefix build/octokit --no-save --no-package-lock \
+		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
+	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 3 -q tests/server tests/github
+
+bench: .venv/.runtime
+	@$(BIN)/python -m benchmarks.reader
+
+.venv/.runtime: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Handoff needs Python 3.11 or later: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	@touch $@
+
+.venv/.development: .venv/.runtime requirements-dev.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt
+	@touch $@

@@ -1,0 +1,1 @@
+web: HOST=${HOST:-0.0.0.0} handoff serve

@@ -1,0 +1,30 @@
+"""Commands for whoever runs the App."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    from bot.server.settings import StartupError
+
+    try:
+        yield
+    except StartupError as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.command()
+def serve() -> None:
+    """Run the GitHub App. Without credentials, print a link to the set-up page.
+
+    \b
+    Example:
+      HANDOFF_PUBLIC_URL=https://handoff.example.com handoff serve
+    """
+    from bot.server import serve
+
+    with _one_line_errors():
+        serve.serve()

@@ -1,0 +1,209 @@
+"""The pull requests before and after this one."""
+
+import difflib
+import graphlib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+from typing import Protocol
+
+from bot.core.header import Field, Header
+from bot.core.model import Pull
+from bot.core.names import id_key
+
+SHOWN = 50
+MAX_LINKS = 100  # per field; keeps one header from making every look-up huge
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    PAUSED = "paused"
+    SUPERSEDED = "superseded"
+    DONE = "done"
+    PLANNED = "planned"
+
+
+@dataclass(frozen=True)
+class Member:
+    """All that lineage knows of one pull request. Its relatives need a new summary exactly when this changes."""
+
+    number: int
+    open: bool
+    merged: bool
+    insider: bool
+    work_item: str | None = None
+    executor: str | None = None
+    receipt: str | None = None
+    predecessors: tuple[str, ...] = ()
+    successors: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return id_key(self.work_item or "")
+
+    @property
+    def linked_keys(self) -> set[str]:
+        return {id_key(item) for item in self.predecessors + self.successors}
+
+
+class Lookup(Protocol):
+    def touching(self, keys: Collection[str]) -> Iterable[Member]:
+        """The pull requests that are on one of these work items, or link to one."""
+
+    def recent_ids(self) -> Iterable[str]:
+        """Work items that a mistyped link may have meant."""
+
+
+@dataclass(frozen=True)
+class Node:
+    work_item: str
+    state: State
+    member: Member | None = None  # None while planned
+
+
+@dataclass(frozen=True)
+class Lineage:
+    nodes: tuple[Node, ...] = ()  # the nearest ones, predecessors first
+    edges: tuple[tuple[Node, Node], ...] = ()
+    own: Node | None = None
+    hidden: int = 0
+    notes: tuple[str, ...] = ()
+    rivals: tuple[Member, ...] = ()
+
+    @property
+    def before(self) -> list[Node]:
+        return [source for source, target in self.edges if target == self.own]
+
+    @property
+    def after(self) -> list[Node]:
+        return [target for source, target in self.edges if source == self.own]
+
+
+def member_of(pull: Pull, header: Header, insider: bool) -> Member:
+    return Member(
+        pull.number,
+        pull.open,
+        pull.merged,
+        insider,
+        header.text(Field.WORK_ITEM_ID),
+        header.text(Field.EXECUTOR),
+        header.text(Field.TERMINAL_RECEIPT),
+        header.items(Field.PREDECESSOR_WORK_ITEM)[:MAX_LINKS],
+        header.items(Field.SUCCESSOR_WORK_ITEM)[:MAX_LINKS],
+    )
+
+
+def trace(own: Member, lookup: Lookup) -> Lineage:
+    if not own.work_item:
+        return Lineage()
+    items: dict[str, list[Member]] = defaultdict(list)
+    for member in sorted(_family(own, lookup), key=lambda member: member.number):
+        items[member.key].append(member)
+    links = _links(items)
+    continued = {source for source, target in links if target in items}
+
+    nodes = {
+        key: [Node(m.work_item or "", _state(m, key in continued or m is not members[-1]), m) for m in members]
+        for key, members in items.items()
+    }
+    for (_, target), label in links.items():
+        nodes.setdefault(target, [Node(label, State.PLANNED)])
+    edges = [pair for chain in nodes.values() for pair in pairwise(chain)]
+    edges += [(nodes[source][-1], nodes[target][0]) for source, target in links]
+
+    own_node = next(node for node in nodes[own.key] if node.member is own)
+    reachable = _by_distance(own_node, edges)
+    shown = set(reachable[:SHOWN])
+    order, cycle = _order(items, links)
+    rivals = tuple(member for member in items[own.key] if _are_rivals(own, member))
+    return Lineage(
+        nodes=tuple(node for key in order for node in nodes[key] if node in shown),
+        edges=tuple(edge for edge in edges if shown.issuperset(edge)),
+        own=own_node,
+        hidden=len(reachable) - len(shown),
+        notes=(*_link_notes(own, items, lookup), *_notes(own, rivals, [nodes[key][0].work_item for key in cycle])),
+        rivals=rivals,
+    )
+
+
+def _family(own: Member, lookup: Lookup) -> list[Member]:
+    """Everything joined to `own` by work items. An insider's family leaves outsiders out."""
+    family = {own.number: own}
+    seen: set[str] = set()
+    keys = {own.key, *own.linked_keys}
+    while keys:
+        seen |= keys
+        found = [m for m in lookup.touching(keys) if m.number not in family and (m.insider or not own.insider)]
+        family.update((member.number, member) for member in found)
+        keys = {key for member in found for key in (member.key, *member.linked_keys)} - seen
+    return list(family.values())
+
+
+def _links(items: Mapping[str, list[Member]]) -> dict[tuple[str, str], str]:
+    """(earlier key, later key) -> the later item's name. An unknown predecessor makes no link."""
+    links: dict[tuple[str, str], str] = {}
+    for key, members in items.items():
+        for member in members:
+            links.update({(id_key(item), key): member.work_item or "" for item in member.predecessors})
+            links.update({(key, id_key(item)): item for item in member.successors})
+    return {(source, target): name for (source, target), name in links.items() if source in items and source != target}
+
+
+def _state(member: Member, continued: bool) -> State:
+    if member.merged or member.receipt:
+        return State.DONE
+    if member.open:
+        return State.ACTIVE
+    return State.SUPERSEDED if continued else State.PAUSED
+
+
+def _by_distance(start: Node, edges: list[tuple[Node, Node]]) -> list[Node]:
+    neighbours = defaultdict(list)
+    for source, target in edges:
+        neighbours[source].append(target)
+        neighbours[target].append(source)
+    found, seen = [start], {start}
+    for node in found:
+        new = [other for other in dict.fromkeys(neighbours[node]) if other not in seen]
+        seen.update(new)
+        found.extend(new)
+    return found
+
+
+def _order(keys: Iterable[str], links: Iterable[tuple[str, str]]) -> tuple[list[str], list[str]]:
+    """The work items with predecessors first, and a cycle if that is impossible."""
+    graph: dict[str, list[str]] = {key: [] for key in keys}
+    for source, target in links:
+        graph.setdefault(target, []).append(source)
+    try:
+        return list(graphlib.TopologicalSorter(graph).static_order()), []
+    except graphlib.CycleError as error:
+        return list(graph), error.args[1]
+
+
+def _are_rivals(one: Member, other: Member) -> bool:
+    at_work = all(member.open and member.executor and not member.receipt for member in (one, other))
+    return at_work and id_key(one.executor or "") != id_key(other.executor or "")
+
+
+def _link_notes(own: Member, items: Mapping[str, list[Member]], lookup: Lookup) -> Iterator[str]:
+    unknown = [item for item in own.predecessors + own.successors if id_key(item) not in items][:5]
+    known = {id_key(item): item for item in lookup.recent_ids() if id_key(item) not in items} if unknown else {}
+    for item in unknown:
+        near = difflib.get_close_matches(id_key(item), known, n=1, cutoff=0.8)
+        if near or item in own.predecessors:
+            yield f"No pull request is on `{item}`." + (f" Did you mean `{known[near[0]]}`?" if near else "")
+
+
+def _notes(own: Member, rivals: Iterable[Member], cycle: list[str]) -> Iterator[str]:
+    for rival in rivals:
+        yield (
+            f"`#{rival.number}` is open on the same work item with another executor, `{rival.executor}`. "
+            f"The later one, `#{max(own.number, rival.number)}`, should stand down."
+        )
+    if cycle:
+        yield "The links form a cycle: " + " → ".join(f"`{item}`" for item in cycle) + "."
+    if not own.open and not own.receipt:
+        yield "This was closed without a `TERMINAL_RECEIPT`. Leave one with `/handoff finish` and what was done."

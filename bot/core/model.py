@@ -1,0 +1,78 @@
+"""What GitHub and git show, as plain values."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+
+@dataclass(frozen=True)
+class Repository:
+    id: int
+    name: str
+    default_branch: str
+    url: str
+
+
+@dataclass(frozen=True)
+class Pull:
+    repository: Repository
+    number: int
+    url: str
+    title: str
+    body: str
+    author: str | None  # None for a deleted user
+    open: bool
+    merged: bool
+    head: str
+    branch: str
+    head_repository: Repository | None  # None for a deleted fork
+    base_branch: str
+    base_sha: str
+    created_at: datetime
+    updated_at: datetime
+    comment_count: int  # this and the next are 0 in listings
+    file_count: int
+
+
+@dataclass(frozen=True)
+class Comment:
+    id: int
+    url: str
+    author: str | None
+    body: str
+    created_at: datetime
+    may_have_reactions: bool = True
+
+
+@dataclass(frozen=True)
+class Commit:
+    sha: str
+    author: str
+    subject: str
+
+
+class Relation(StrEnum):
+    """Where a stated commit lies, seen from the live head."""
+
+    SAME = "same"
+    BEHIND = "behind"
+    AHEAD = "ahead"
+    DIVERGED = "diverged"
+    UNKNOWN = "no such commit"
+
+
+@dataclass(frozen=True)
+class Drift:
+    relation: Relation
+    count: int = 0  # commits that the head has and the stated commit lacks
+    commits: tuple[Commit, ...] = ()  # those commits, oldest first; may be cut short
+
+
+@dataclass(frozen=True)
+class Status:
+    state: str
+    description: str
+
+
+class UnreadableError(Exception):
+    """Live state or the policy could not be read, so the verdict is UNVERIFIED. The message says why."""

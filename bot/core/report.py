@@ -1,0 +1,43 @@
+"""A verdict together with all that explains it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.core.gate import Case
+from bot.core.header import Field, Header
+from bot.core.model import Drift
+from bot.core.names import sha_matches
+from bot.core.verdict import Cause, Decision
+
+
+@dataclass(frozen=True)
+class Note:
+    """Worth knowing, and never a block."""
+
+    message: str
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Report:
+    case: Case
+    decision: Decision
+    notes: tuple[Note, ...] = ()
+    drift: Drift | None = None  # of the stale SHA, once it has been looked up
+
+    @property
+    def stale_sha(self) -> str | None:
+        return self.case.header.text(Field.CURRENT_HEAD_SHA) if self.decision.has(Cause.STALE) else None
+
+
+def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterator[Note]:
+    header: Header = case.header
+    blocking = {finding.message for finding in decision.findings}
+    for name, problem in header.problems.items():
+        if problem not in blocking:
+            yield Note(problem, case.fold.origins[name].url or None)
+    if blockers := header.text(Field.BLOCKERS):
+        yield Note(f"`BLOCKERS`: {blockers}")
+    base = header.text(Field.BASE_SHA)
+    if base and base_tip and not sha_matches(base, base_tip):
+        yield Note(f"The base branch has moved from `BASE_SHA` `{base[:7]}`.")

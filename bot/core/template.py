@@ -1,0 +1,23 @@
+"""A header filled from live state, ready to paste."""
+
+import re
+from datetime import date
+
+from bot.core.header import Field, Header, Value
+from bot.core.place import Place
+
+
+def new_id(day: date, branch: str) -> str:
+    words = re.findall(r"[^\W_]+", branch)
+    return "-".join([f"{day:%Y%m%d}", *words])[:80]
+
+
+def live_header(place: Place, work_item: str) -> Header:
+    values: dict[Field, Value] = {
+        Field.WORK_ITEM_ID: work_item,
+        Field.REPOSITORY: next(iter(place.repositories), None),
+        Field.PR: f"#{place.number}" if place.number else None,
+        Field.BRANCH: place.branch,
+        Field.CURRENT_HEAD_SHA: place.head,
+    }
+    return Header({name: value for name, value in values.items() if value})

@@ -1,0 +1,116 @@
+"""The App's own identity on GitHub, and its installations' tokens."""
+
+import threading
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from urllib.parse import quote
+
+from github import Auth
+
+from bot.github.api import Api, Connections
+from bot.github.errors import GitHubError, NotFoundError, SuspendedError, UninstalledError
+from bot.github.repo import Repo
+
+_RENEW_EARLY_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Registration:
+    """What GitHub hands over, once, for a newly registered App."""
+
+    app_id: int
+    private_key: str
+    webhook_secret: str | None
+    url: str
+
+
+@dataclass(frozen=True)
+class Profile:
+    login: str
+    url: str
+    events: frozenset[str]
+    permissions: Mapping[str, str]
+
+
+def register(api_url: str, code: str) -> Registration:
+    """The last step of the manifest flow."""
+    app = Api(Connections(api_url), None).write("POST", f"/app-manifests/{quote(code, safe='')}/conversions")
+    return Registration(app["id"], app["pem"], app.get("webhook_secret"), app["html_url"])
+
+
+class App:
+    def __init__(self, api_url: str, app_id: str, private_key: str) -> None:
+        self._connections = Connections(api_url)
+        self._api = Api(self._connections, _Signature(Auth.AppAuth(app_id, private_key)))
+        self._installations: dict[int, Api] = {}
+
+    def profile(self) -> Profile:
+        app = self._api.get("/app")
+        return Profile(f"{app['slug']}[bot]", app["html_url"], frozenset(app["events"]), app["permissions"])
+
+    @cached_property
+    def login(self) -> str:
+        """The author of the App's comments."""
+        return self.profile().login
+
+    def set_webhook_secret(self, secret: str) -> None:
+        self._api.write("PATCH", "/app/hook/config", {"secret": secret})
+
+    def repo(self, installation: int, repository_id: int) -> Repo:
+        """By id, so that a rename, or a new repository under the old name, changes nothing."""
+        return Repo(self._installation(installation), f"/repositories/{repository_id}")
+
+    def _installation(self, installation: int) -> Api:
+        api = Api(self._connections, _InstallationToken(self._api, installation))
+        return self._installations.setdefault(installation, api)
+
+
+class _Signature:
+    name = "app"
+
+    def __init__(self, auth: Auth.AppAuth) -> None:
+        self._auth = auth
+
+    def token(self) -> str:
+        return self._auth.token
+
+    def renew(self, refused: str) -> bool:
+        return False
+
+
+class _InstallationToken:
+    """Minted once for all threads, and again shortly before it expires or when GitHub refuses it."""
+
+    def __init__(self, app: Api, installation: int) -> None:
+        self.name = str(installation)
+        self._app = app
+        self._lock = threading.Lock()
+        self._token = ""
+        self._good_until = 0.0
+
+    def token(self) -> str:
+        with self._lock:
+            if time.time() >= self._good_until:
+                self._mint()
+            return self._token
+
+    def renew(self, refused: str) -> bool:
+        with self._lock:
+            if refused == self._token:
+                self._good_until = 0.0
+        return True
+
+    def _mint(self) -> None:
+        try:
+            minted = self._app.write("POST", f"/app/installations/{self.name}/access_tokens")
+        except NotFoundError:
+            raise UninstalledError(self.name) from None
+        except GitHubError as error:
+            if error.status == 403 and "suspended" in str(error):
+                raise SuspendedError(self.name) from None
+            raise
+        self._token = minted["token"]
+        self._good_until = datetime.fromisoformat(minted["expires_at"]).timestamp() - _RENEW_EARLY_SECONDS

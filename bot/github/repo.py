@@ -1,0 +1,116 @@
+"""One repository on GitHub."""
+
+from datetime import datetime
+from urllib.parse import quote
+
+from bot.core.model import Comment, Drift, Pull, Relation, Repository, Status
+from bot.core.status import CONTEXT
+from bot.github import shapes
+from bot.github.api import Api
+from bot.github.errors import GitHubError, NotFoundError
+
+# GitHub says where the head is from the stated commit; the gate says where the stated commit is from the head.
+_RELATIONS = {
+    "identical": Relation.SAME,
+    "ahead": Relation.BEHIND,
+    "behind": Relation.AHEAD,
+    "diverged": Relation.DIVERGED,
+}
+
+
+class Repo:
+    def __init__(self, api: Api, path: str) -> None:
+        self.api = api
+        self.path = path
+
+    def about(self) -> Repository:
+        return shapes.repository(self.api.get(self.path))
+
+    def id_of(self, name: str) -> int | None:
+        """The repository that a name leads to, by redirect if it is a former name."""
+        if set(name.split("/")) & {".", ".."}:
+            return None
+        try:
+            return int(self.api.get(f"/repos/{quote(name)}")["id"])
+        except GitHubError as error:
+            if _is_refusal(error):
+                return None
+            raise
+
+    def pull(self, number: int) -> Pull:
+        return shapes.pull(self.api.get(f"{self.path}/pulls/{number}"))
+
+    def pulls_at(self, sha: str) -> list[int]:
+        """The open pull requests whose head is this commit. GitHub may leave out those from forks."""
+        try:
+            found = list(self.api.pages(f"{self.path}/commits/{sha}/pulls"))
+        except GitHubError as error:
+            if error.status in (404, 422):
+                return []
+            raise
+        pulls = (shapes.pull(data) for data in found if data["state"] == "open" and data["head"]["sha"] == sha)
+        here = {self.path.removeprefix("/repositories/"), self.path.removeprefix("/repos/")}
+        return [pull.number for pull in pulls if here & {str(pull.repository.id), pull.repository.name}]
+
+    def comments(self, number: int) -> list[Comment]:
+        return [shapes.comment(data) for data in self.api.pages(f"{self.path}/issues/{number}/comments")]
+
+    def can_write(self, login: str) -> bool:
+        answer = self.api.find(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
+        return answer is not None and answer["permission"] in ("admin", "write")
+
+    def branch_head(self, pull: Pull) -> str | None:
+        """Where the pull request's branch points now. None if it is gone, or in a fork that cannot be read."""
+        if pull.head_repository is None:
+            return None
+        if pull.head_repository.id == pull.repository.id:
+            return self.tip(pull.branch)
+        try:
+            return Repo(self.api, f"/repositories/{pull.head_repository.id}").tip(pull.branch)
+        except GitHubError as error:
+            if _is_refusal(error):
+                return None
+            raise
+
+    def tip(self, branch: str) -> str | None:
+        ref = self.api.find(f"{self.path}/git/ref/heads/{quote(branch)}")
+        return str(ref["object"]["sha"]) if ref else None
+
+    def committed_at(self, sha: str) -> datetime:
+        return datetime.fromisoformat(self.api.get(f"{self.path}/git/commits/{sha}")["committer"]["date"])
+
+    def drift(self, stated: str, head: str) -> Drift:
+        try:
+            answer = self.api.get(f"{self.path}/compare/{stated}...{head}")
+        except GitHubError as error:
+            if error.status not in (404, 422):
+                raise
+            return Drift(Relation.DIVERGED if "common ancestor" in str(error) else Relation.UNKNOWN)
+        return Drift(_RELATIONS[answer["status"]], answer["ahead_by"], tuple(map(shapes.commit, answer["commits"])))
+
+    def status(self, sha: str) -> Status | None:
+        for status in self.api.pages(f"{self.path}/commits/{sha}/status", under="statuses"):
+            if status["context"].casefold() == CONTEXT:
+                return Status(status["state"], status.get("description") or "")
+        return None
+
+    def set_status(self, sha: str, status: Status, url: str | None) -> None:
+        body = {"context": CONTEXT, "state": status.state, "description": status.description}
+        self.api.write("POST", f"{self.path}/statuses/{sha}", {**body, "target_url": url} if url else body)
+
+    def add_comment(self, number: int, body: str) -> Comment:
+        return shapes.comment(self.api.write("POST", f"{self.path}/issues/{number}/comments", {"body": body}))
+
+    def edit_comment(self, comment_id: int, body: str) -> None:
+        self.api.write("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
+
+    def delete_comment(self, comment_id: int) -> None:
+        try:
+            self.api.write("DELETE", f"{self.path}/issues/comments/{comment_id}")
+        except NotFoundError:
+            return
+
+
+def _is_refusal(error: GitHubError) -> bool:
+    """GitHub will not show this to us, as opposed to failing or asking us to wait."""
+    return isinstance(error, NotFoundError) or (type(error) is GitHubError and error.status in (403, 451))

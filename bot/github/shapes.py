@@ -1,0 +1,56 @@
+"""GitHub's JSON as the core's types."""
+
+from datetime import datetime
+from typing import Any
+
+from bot.core.model import Comment, Commit, Pull, Repository
+
+
+def login(user: Any) -> str | None:
+    """None for a deleted user, whom GitHub shows as null or as the shared account `ghost`."""
+    name = (user or {}).get("login")
+    return None if name == "ghost" else name
+
+
+def repository(data: Any) -> Repository:
+    return Repository(data["id"], data["full_name"], data.get("default_branch", ""), data.get("html_url", ""))
+
+
+def pull(data: Any) -> Pull:
+    head, base = data["head"], data["base"]
+    return Pull(
+        repository=repository(base["repo"]),
+        number=data["number"],
+        url=data["html_url"],
+        title=data["title"],
+        body=data.get("body") or "",
+        author=login(data.get("user")),
+        open=data["state"] == "open",
+        merged=bool(data.get("merged") or data.get("merged_at")),
+        head=head["sha"],
+        branch=head["ref"],
+        head_repository=repository(head["repo"]) if head.get("repo") else None,
+        base_branch=base["ref"],
+        base_sha=base["sha"],
+        created_at=datetime.fromisoformat(data["created_at"]),
+        updated_at=datetime.fromisoformat(data["updated_at"]),
+        comment_count=data.get("comments", 0),
+        file_count=data.get("changed_files", 0),
+    )
+
+
+def comment(data: Any) -> Comment:
+    return Comment(
+        id=data["id"],
+        url=data["html_url"],
+        author=login(data.get("user")),
+        body=data.get("body") or "",
+        created_at=datetime.fromisoformat(data["created_at"]),
+        may_have_reactions=(data.get("reactions") or {}).get("total_count") != 0,
+    )
+
+
+def commit(data: Any) -> Commit:
+    """Agents often share a login, so the name in the commit tells more than the account does."""
+    author = (data["commit"].get("author") or {}).get("name") or login(data.get("author")) or "unknown"
+    return Commit(data["sha"], author, data["commit"]["message"].partition("\n")[0])

@@ -1,0 +1,38 @@
+"""Users' text stays text: it cannot ping, call another bot, break a table or diagram, or forge a marker."""
+
+import re
+
+_BREAK = "\u200b"  # invisible, and dropped again by the header reader
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Other bots search the raw comment, code included, for `@name` and `/command`.
+_TRIGGER = re.compile(r"@(?=\w)|<(?=!--)|(?<![^\s`])/(?!handoff\b)(?=[a-zA-Z][\w-]*(?![\w./-]))")
+_AUTOLINK = re.compile(r"#(?=\d)|\bGH-(?=\d)|\bwww(?=\.)|:(?=//|[\w+-]+:)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
+_CODE = re.compile(r"`([^`|<]+)`")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def line(value: str, most: int = 500) -> str:
+    """For use inside a code fence, after something that is ours."""
+    value = " ".join(_UNPRINTABLE.sub(" ", value[: most * 2]).split())
+    if len(value) > most:
+        value = value[: most - 1] + "…"
+    return _TRIGGER.sub(rf"\g<0>{_BREAK}", value)
+
+
+def text(value: str, most: int = 1000) -> str:
+    """For use anywhere in Markdown. Backticks mark code, and nothing else has any effect."""
+    parts = _CODE.split(line(value, most))
+    escaped = (f"`{part}`" if index % 2 else _prose(part) for index, part in enumerate(parts))
+    return "".join(part or _BREAK * (0 < index < len(parts) - 1) for index, part in enumerate(escaped))
+
+
+def label(value: str, most: int = 40) -> str:
+    """For a quoted Mermaid label, where all but letters and digits is written as a character code."""
+    return re.sub(r"[^\w .-]", lambda found: f"#{ord(found[0])};", line(value, most).replace(_BREAK, ""))
+
+
+def _prose(value: str) -> str:
+    value = _AUTOLINK.sub(rf"\g<0>{_BREAK}", value)
+    value = re.sub(r"^(\d+)([.)])", r"\1\\\2", _MARKUP.sub(r"\\\g<0>", value))
+    return value.translate(_ENTITIES)

@@ -1,0 +1,70 @@
+"""The Jinja environment. Whatever a template prints is escaped, unless a filter here has made it `Ours`."""
+
+import re
+from collections.abc import Mapping
+
+import jinja2
+
+from bot.core.header import Field, Header, Value
+from bot.core.writer import write_header
+from bot.render import escape
+
+MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes
+_MAX_ITEMS = 30
+
+
+class Ours(str):
+    """Markdown that needs no more escaping."""
+
+
+def render(template: str, **values: object) -> str:
+    page = re.sub(r"\n{3,}", "\n\n", _ENVIRONMENT.get_template(template).render(values)).strip()
+    return clipped(page)
+
+
+def clipped(page: str) -> str:
+    """Cut at a line's end to what GitHub accepts, closing a fence that the cut leaves open."""
+    if len(page.encode()) <= MAX_BYTES:
+        return page
+    kept = page.encode()[: MAX_BYTES - 100].decode(errors="ignore").rpartition("\n")[0]
+    in_fence = len(re.findall(r"^```", kept, re.MULTILINE)) % 2
+    return kept + "\n```" * in_fence + "\n\n… cut short to fit in a comment."
+
+
+def header_lines(values: Mapping[Field, Value]) -> Ours:
+    def safe(value: Value) -> Value:
+        if isinstance(value, tuple):
+            return tuple(escape.line(item, 200) for item in value[:_MAX_ITEMS])
+        return value and escape.line(value)
+
+    return Ours(write_header(Header({name: safe(value) for name, value in values.items()})).strip())
+
+
+def patch_lines(values: Mapping[Field, Value]) -> Ours:
+    """The shortest comment that makes this patch."""
+    if set(values) == {Field.CURRENT_HEAD_SHA}:
+        return Ours(f"/handoff sync {values[Field.CURRENT_HEAD_SHA]}")
+    return Ours(f"/handoff set {header_lines(values)}")
+
+
+def _link(url: str | None, label: str) -> Ours:
+    if not url or not re.fullmatch(r"https?://[^\s<>()\[\]|`]+", url):
+        return Ours(escape.text(label))
+    return Ours(f"[{escape.text(label)}]({url})")
+
+
+_ENVIRONMENT = jinja2.Environment(
+    loader=jinja2.PackageLoader("bot.render"),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: value if isinstance(value, Ours) else escape.text(str(value)),
+)
+_ENVIRONMENT.filters.update(
+    header_lines=header_lines,
+    patch_lines=patch_lines,
+    link=_link,
+    label=lambda value: Ours(escape.label(value)),
+    clip=lambda value, most: Ours(escape.text(value, most)),
+    fenced=lambda value, most=500: Ours(escape.line(str(value), most)),
+)

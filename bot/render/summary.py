@@ -1,0 +1,28 @@
+"""The one comment that the App keeps on a pull request."""
+
+from bot.core import markers
+from bot.core.header import Field, Value
+from bot.core.lineage import Lineage
+from bot.core.model import Pull
+from bot.core.report import Note, Report
+from bot.core.template import live_header, new_id
+from bot.core.verdict import Cause
+from bot.render.markdown import render
+
+_MAX_NOTES = 12
+
+
+def summary(pull: Pull, report: Report, lineage: Lineage) -> str:
+    notes = list(dict.fromkeys([*map(Note, lineage.notes), *report.notes]))[:_MAX_NOTES]
+    page = render("summary.md", pull=pull, report=report, lineage=lineage, notes=notes, fix=fix_for(pull, report))
+    return f"{markers.SUMMARY}\n{page}"
+
+
+def fix_for(pull: Pull, report: Report) -> dict[Field, Value]:
+    """One patch that answers every finding. Without a header, that is a whole one."""
+    case = report.case
+    if not report.decision.has(Cause.NO_ID):
+        return report.decision.fix
+    work_item = case.fold.work_item or new_id(pull.created_at, pull.branch)
+    start = {Field.WORK_ITEM_ID: work_item} if case.fold.header else live_header(case.place, work_item).values
+    return {**start, **report.decision.fix}

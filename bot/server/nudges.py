@@ -1,0 +1,64 @@
+"""A nudge says "look at this", and why. It never carries state."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """Stored in the inbox by value. In order of urgency."""
+
+    PUSHED = "pushed"
+    CHANGED = "changed"
+    ENQUEUED = "enqueued"  # into the merge queue
+    DEQUEUED = "dequeued"
+    SIBLING = "sibling"  # it shares, or shared, its head with a pull request that changed
+    NEIGHBOUR = "neighbour"  # the pull request just before or after this one changed
+    RELATIVE = "relative"  # one further away did
+
+    @property
+    def live(self) -> bool:
+        """Live nudges run at once. The others wait until their installation is idle, and run one at a time."""
+        return self in (Reason.PUSHED, Reason.CHANGED, Reason.ENQUEUED, Reason.DEQUEUED)
+
+    @property
+    def priority(self) -> int:
+        return list(Reason).index(self)
+
+
+@dataclass(frozen=True)
+class Nudge:
+    reason: Reason
+    installation: int
+    repository: int = 0
+    number: int = 0
+    sha: str | None = None  # the pushed commit, or the merge group's
+    delivery: str | None = None
+
+    @property
+    def key(self) -> str:
+        """Nudges with one key are handled together, and never by two jobs at once."""
+        return f"{self.repository}#{self.number}" if self.repository else f"installation {self.installation}"
+
+
+@dataclass(frozen=True)
+class Job:
+    """All unfinished nudges of one key, oldest first."""
+
+    nudges: tuple[Nudge, ...]
+    rows: tuple[int, ...]
+    attempts: int
+
+    @property
+    def target(self) -> Nudge:
+        return self.nudges[-1]
+
+    @property
+    def reasons(self) -> set[Reason]:
+        return {nudge.reason for nudge in self.nudges}
+
+    @property
+    def live(self) -> bool:
+        return any(reason.live for reason in self.reasons)
+
+    def shas(self, reason: Reason) -> set[str]:
+        return {nudge.sha for nudge in self.nudges if nudge.reason is reason and nudge.sha}

@@ -1,0 +1,146 @@
+"""The App's main path: load a pull request, decide, and publish what changed."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+
+from bot.core import markers
+from bot.core.lineage import Member, member_of, trace
+from bot.core.model import Comment, Pull
+from bot.core.report import Report
+from bot.core.status import Claim, status_for
+from bot.core.verdict import Verdict
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.render.summary import summary
+from bot.server.look import Look
+from bot.server.nudges import Nudge, Reason
+from bot.server.statuses import claim_of, publish, publish_head, unseen_siblings
+from bot.server.store.inbox import add_waiting
+from bot.server.store.index import Entry, Index
+from bot.service.evaluate import Head, evaluate, explain
+from bot.service.snapshot import Snapshot, is_insider, load
+
+
+def refresh(look: Look) -> None:
+    started, pull = time.time(), None
+    try:
+        pull = look.repo.pull(look.number)
+        snapshot = load(look.repo, pull, look.can_write, look.app_login)
+        report = evaluate(look.repo, snapshot, _trust(look, pull))
+    except GitHubError as error:
+        _show_unverified(look, pull, error)
+        raise
+    member = _show_status(look, snapshot, report, started)
+    explained = explain(look.repo, snapshot, report)
+    if explained.decision != report.decision:
+        _show_status(look, snapshot, explained, started)
+    if not snapshot.too_long:
+        _show_summary(look, snapshot, explained, member)
+
+
+def refuse_unknown_groups(look: Look) -> None:
+    """A merge group that names no pull request gets an answer too, or the queue would wait for its timeout."""
+    claim = Claim(0, Verdict.UNVERIFIED, "the merge group's branch names no pull request", insider=True)
+    for sha in look.job.shas(Reason.ENQUEUED) - look.job.shas(Reason.DEQUEUED):
+        publish(look, sha, status_for([claim]), None)
+
+
+def _trust(look: Look, pull: Pull) -> Head:
+    pushed = look.job.shas(Reason.PUSHED)
+    if pushed and pull.head not in pushed:
+        return Head.DOUBTED
+    return Head.TRUSTED if pushed and not look.job.attempts else Head.USUAL
+
+
+def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float) -> Member:
+    pull = snapshot.pull
+    with look.index() as index:
+        before = index.entry(pull.number)
+    # A push is the commonest event and the one people wait for, so it asks GitHub nothing that the index knows.
+    routine = before is not None and before.head != pull.head and _trust(look, pull) is Head.TRUSTED
+    insider = before.member.insider if before and routine else is_insider(pull, snapshot.policy, look.can_write)
+    entry = Entry(pull.head, member_of(pull, report.case.header, insider), claim_of(pull.number, report, insider))
+    groups = _record(look, pull, entry, started)
+    own_summary = _summaries(look, snapshot)[:1]
+
+    def link(number: int) -> str:
+        if number == pull.number and own_summary:
+            return own_summary[0].url
+        return f"{pull.url.rpartition('/')[0]}/{number}"
+
+    if pull.open:
+        publish_head(look, pull.head, link, {} if routine else unseen_siblings(look, pull), new=routine)
+        for sha in groups | ({report.case.place.head} - {pull.head}):
+            publish_head(look, sha, link, {pull.number: entry.claim})
+    elif look.job.attempts:  # take back the UNVERIFIED that an earlier attempt may have left
+        with look.index() as index:
+            shown, shared = index.status(pull.head), index.claims_on(pull.head)
+        if shown and shown.state == "error":
+            publish_head(look, pull.head, link, {} if shared else {pull.number: entry.claim})
+    return entry.member
+
+
+def _record(look: Look, pull: Pull, entry: Entry, started: float) -> set[str]:
+    """Indexes the pull request and, in the same transaction, nudges those it affects. Returns its merge groups."""
+    with look.index() as index:
+        index.lock(look.job.target.installation, pull.repository.name)
+        before = index.entry(pull.number)
+        index.save(pull, entry, before, started)
+        add_waiting(index.connection, list(_affected(look, index, before, entry)))
+        ended = look.job.shas(Reason.DEQUEUED) if pull.open else index.groups(pull.number)
+        index.change_groups(pull.number, look.job.shas(Reason.ENQUEUED) if pull.open else (), ended)
+        return index.groups(pull.number)
+
+
+def _affected(look: Look, index: Index, before: Entry | None, entry: Entry) -> Iterator[Nudge]:
+    if before and before.member.open and (before.head != entry.head or not entry.member.open):
+        yield from (look.nudge(claim.number, Reason.SIBLING) for claim in index.claims_on(before.head)[:1])
+    if before and before.member == entry.member:
+        return
+    for member in [entry.member, before.member] if before else [entry.member]:
+        lineage = trace(member, index)
+        neighbours = lineage.before + lineage.after if look.job.live else []
+        for node in lineage.nodes:
+            if node.member and node != lineage.own and (member.insider or not node.member.insider):
+                yield look.nudge(node.member.number, Reason.NEIGHBOUR if node in neighbours else Reason.RELATIVE)
+
+
+def _show_unverified(look: Look, pull: Pull | None, error: GitHubError) -> None:
+    """An earlier pass must not stand when something changed and we cannot read what."""
+    if isinstance(error, RateLimitedError) or (pull is None and isinstance(error, NotFoundError)):
+        return
+    if not look.job.live and look.job.attempts < 2:  # nothing is known to have changed, so a blip need not block
+        return
+    with look.index() as index:
+        before = index.entry(look.number)
+    heads = [nudge.sha for nudge in look.job.nudges if nudge.sha and nudge.reason in (Reason.PUSHED, Reason.CHANGED)]
+    head = pull.head if pull else heads[-1] if heads else before.head if before else None
+    if head and (pull.open if pull else before is None or before.member.open):
+        known = before.claim if before else None
+        headline = f"{error}; trying again"
+        claim = Claim(
+            look.number, Verdict.UNVERIFIED, headline, bool(known and known.insider), bool(known and known.observe)
+        )
+        with suppress(GitHubError):  # the first error is the one to report
+            publish_head(look, head, lambda _: pull.url if pull else None, {look.number: claim}, new=True)
+
+
+def _summaries(look: Look, snapshot: Snapshot) -> list[Comment]:
+    return [comment for comment in snapshot.comments if markers.is_summary(comment, look.app_login)]
+
+
+def _show_summary(look: Look, snapshot: Snapshot, report: Report, member: Member) -> None:
+    pull, existing = snapshot.pull, _summaries(look, snapshot)
+    exempt = report.decision.verdict is Verdict.EXEMPT
+    for surplus in existing[0 if exempt else 1 :]:
+        look.repo.delete_comment(surplus.id)
+    if exempt:
+        return
+    with look.index() as index:
+        lineage = trace(member, index)
+    body = summary(pull, report, lineage)
+    if existing:
+        if existing[0].body.replace("\r\n", "\n").strip() != body:
+            look.repo.edit_comment(existing[0].id, body)
+    elif pull.open or (member.work_item and (look.job.live or Reason.NEIGHBOUR in look.job.reasons)):
+        look.repo.add_comment(pull.number, body)

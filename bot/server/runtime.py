@@ -1,0 +1,47 @@
+"""What a running process holds."""
+
+import sqlalchemy as sa
+
+from bot.github.app import App
+from bot.server.credentials import Credentials
+from bot.server.nudges import Nudge
+from bot.server.settings import Settings
+from bot.server.store.database import open_engine
+from bot.server.store.inbox import Inbox
+from bot.server.worker import Worker
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.credentials: Credentials | None = None
+        self.engine = open_engine(settings.database)
+        self._inbox = Inbox(self.engine)
+        self._worker: Worker | None = None
+
+    def activate(self, credentials: Credentials) -> None:
+        """At start, or as soon as set-up has the credentials."""
+        app = App(self.settings.github_api_url, credentials.app_id, credentials.private_key)
+        worker = Worker(self.settings, self.engine, self._inbox, app)
+        worker.start()
+        self._worker = worker
+        self.credentials = credentials
+
+    def accept(self, nudge: Nudge) -> bool:
+        """False for a delivery that was accepted before."""
+        stored = self._inbox.add(nudge)
+        if stored and self._worker:
+            self._worker.wake()
+        return stored
+
+    def database_answers(self) -> bool:
+        try:
+            with self.engine.connect() as connection:
+                connection.execute(sa.text("SELECT 1 FROM alembic_version"))
+        except sa.exc.SQLAlchemyError:
+            return False
+        return True
+
+    def stop(self) -> None:
+        if self._worker:
+            self._worker.stop()

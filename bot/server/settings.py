@@ -1,0 +1,65 @@
+"""The server's settings, from the environment."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings
+
+
+class StartupError(Exception):
+    """The server cannot start. The message is one line that names the cause and the fix."""
+
+
+class Settings(BaseSettings):
+    app_id: str | None = None
+    private_key: str | None = Field(default=None, repr=False)
+    private_key_path: Path | None = None
+    webhook_secret: str | None = Field(default=None, repr=False)
+    host: str = "127.0.0.1"
+    port: int = Field(default=3000, ge=0, le=65535)
+    github_api_url: str = "https://api.github.com"
+    handoff_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("handoff"))
+    handoff_public_url: str | None = None
+    handoff_worker_timeout_seconds: float = Field(default=30, ge=1, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _trimmed(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Pasted values bring line ends with them, and a blank setting is an unset one."""
+        values = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
+        return {name: value for name, value in values.items() if value != ""}
+
+    @field_validator("github_api_url", "handoff_public_url")
+    @classmethod
+    def _web_address(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        parts = urlsplit(value)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("it must be an address that starts with https:// or http://")
+        return value.rstrip("/")
+
+    @field_validator("handoff_data_dir", "private_key_path")
+    @classmethod
+    def _absolute(cls, value: Path | None) -> Path | None:
+        return value and value.expanduser().absolute()
+
+    @property
+    def database(self) -> str:
+        return f"sqlite:///{self.handoff_data_dir / 'handoff.sqlite'}"
+
+    @property
+    def github_web_url(self) -> str:
+        return self.github_api_url.removesuffix("/api/v3").replace("://api.", "://", 1)
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+        raise StartupError(f"{str(first['loc'][0]).upper()} is not valid: {reason}.") from None

@@ -1,0 +1,1 @@
+"""The database: a queue, an index and an audit log. No verdict depends on it."""

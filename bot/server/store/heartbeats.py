@@ -1,0 +1,33 @@
+"""Which workers are alive. The queue does not notice a dead one by itself."""
+
+import sqlalchemy as sa
+
+from bot.server.store.database import upsert
+from bot.server.store.tables import workers
+
+
+def beat(engine: sa.Engine, worker: str) -> None:
+    with engine.begin() as connection:
+        upsert(connection, workers, {"id": worker, "seen_at": _now(engine)})
+
+
+def resign(engine: sa.Engine, worker: str) -> None:
+    with engine.begin() as connection:
+        upsert(connection, workers, {"id": worker, "seen_at": 0})
+
+
+def silent(engine: sa.Engine, seconds: float) -> list[str]:
+    with engine.connect() as connection:
+        return list(connection.scalars(sa.select(workers.c.id).where(workers.c.seen_at < _now(engine) - seconds)))
+
+
+def forget(engine: sa.Engine, worker: str, seconds: float) -> None:
+    """Unless it was only paused and has spoken since."""
+    with engine.begin() as connection:
+        connection.execute(workers.delete().where(workers.c.id == worker, workers.c.seen_at < _now(engine) - seconds))
+
+
+def _now(engine: sa.Engine) -> sa.ColumnElement[float]:
+    """The database's clock, which all machines share."""
+    sqlite = "((julianday('now') - 2440587.5) * 86400)"
+    return sa.literal_column(sqlite if engine.dialect.name == "sqlite" else "extract(epoch from now())", sa.Double)

@@ -1,0 +1,113 @@
+"""The durable inbox. A row and the job that will handle it are stored in one transaction."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import sqlalchemy as sa
+from dbos import DBOSClient, EnqueueOptions
+
+from bot.server.nudges import Job, Nudge, Reason
+from bot.server.store.database import insert, upsert
+from bot.server.store.tables import inbox, pauses
+
+APPLICATION = "handoff"
+# Jobs carry only a key, so every release can run them. DBOS's default, a hash of the code, would strand them.
+APPLICATION_VERSION = "1"
+QUEUE = "handoff"
+WORKFLOW = "look"
+
+_unfinished = inbox.c.done_at.is_(None)
+
+
+class Inbox:
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine
+        self._queue = DBOSClient(
+            system_database_engine=engine, application_name=APPLICATION, lazy=True, retry_connection_errors=False
+        )
+
+    def add(self, nudge: Nudge) -> bool:
+        """Stores a nudge, to be handled at once if it is live. False if its delivery was stored before."""
+        with self._engine.begin() as connection:
+            statement = insert(connection, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
+            if connection.scalar(statement, _row(nudge, queued=nudge.reason.live)) is None:
+                return False
+            if nudge.reason.live:
+                self._enqueue(connection, nudge.key)
+        return True
+
+    def take(self, key: str) -> Job | None:
+        """Nothing is claimed: the queue runs one job per key, and a job is safe to run twice."""
+        with self._engine.connect() as connection:
+            rows = connection.execute(inbox.select().where(inbox.c.key == key, _unfinished).order_by(inbox.c.seq)).all()
+        if not any(row.queued and row.due_at <= time.time() for row in rows):
+            return None
+        nudges = (Nudge(Reason(r.reason), r.installation, r.repository, r.number, r.sha, r.delivery) for r in rows)
+        return Job(tuple(nudges), tuple(row.seq for row in rows), max(row.attempts for row in rows))
+
+    def finish(self, job: Job) -> None:
+        with self._engine.begin() as connection:
+            connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(done_at=time.time()))
+
+    def postpone(self, job: Job, seconds: float, *, failed: bool) -> None:
+        """A live job is enqueued again with a delay; any other goes back to wait for its turn."""
+        with self._engine.begin() as connection:
+            later = {"due_at": time.time() + seconds, "attempts": job.attempts + failed, "queued": job.live}
+            connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
+            if job.live:
+                self._enqueue(connection, job.target.key, seconds + 0.01)
+
+    def promote(self, installation: int) -> bool:
+        """Enqueues the installation's most urgent waiting nudge, unless it has work in hand."""
+        due = sa.select(inbox.c.seq, inbox.c.key).where(
+            inbox.c.installation == installation, _unfinished, inbox.c.due_at <= time.time()
+        )
+        with self._engine.begin() as connection:
+            if connection.execute(due.where(inbox.c.queued).limit(1)).first():
+                return False
+            waiting = due.where(~inbox.c.queued).order_by(inbox.c.priority, inbox.c.seq).limit(1)
+            if not (row := connection.execute(waiting).first()):
+                return False
+            connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=time.time()))
+            self._enqueue(connection, row.key)
+        return True
+
+    def installations_waiting(self) -> list[int]:
+        with self._engine.connect() as connection:
+            return list(connection.scalars(sa.select(inbox.c.installation).where(_unfinished).distinct()))
+
+    def pause(self, installation: int, seconds: float) -> None:
+        with self._engine.begin() as connection:
+            upsert(connection, pauses, {"installation": installation, "until": time.time() + seconds})
+
+    def paused_for(self, installation: int) -> float:
+        with self._engine.connect() as connection:
+            until = connection.scalar(sa.select(pauses.c.until).where(pauses.c.installation == installation))
+        return max(0.0, (until or 0.0) - time.time())
+
+    def _enqueue(self, connection: sa.Connection, key: str, delay: float | None = None) -> None:
+        options: EnqueueOptions = {
+            "workflow_name": WORKFLOW,
+            "queue_name": QUEUE,
+            "queue_partition_key": key,
+            "app_version": APPLICATION_VERSION,
+        }
+        if delay:
+            options["delay_seconds"] = delay
+        self._queue.enqueue_in_transaction(connection, options, key)
+
+
+def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge], delay: float = 0) -> None:
+    """Stores nudges that wait for their turn, within the caller's transaction. One that waits already is enough."""
+    for nudge in nudges:
+        same_key = sa.select(inbox.c.reason, inbox.c.sha, inbox.c.queued).where(inbox.c.key == nudge.key, _unfinished)
+        rows = connection.execute(same_key).all()
+        # Once any row of the key is queued, its job may have taken them all, and read GitHub before this news.
+        if any(row.queued for row in rows) or (nudge.reason, nudge.sha, False) not in rows:
+            connection.execute(inbox.insert(), _row(nudge, queued=False, delay=delay))
+
+
+def _row(nudge: Nudge, queued: bool, delay: float = 0) -> dict[str, object]:
+    turn = {"priority": nudge.reason.priority, "attempts": 0, "due_at": time.time() + delay, "queued": queued}
+    return {**asdict(nudge), "key": nudge.key, **turn}

@@ -1,0 +1,117 @@
+"""One repository's pull requests as they were last seen, for lineage and shared heads."""
+
+import hashlib
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.core.lineage import Member
+from bot.core.model import Pull, Status
+from bot.core.status import Claim
+from bot.core.verdict import Verdict
+from bot.server.store.database import insert, upsert
+from bot.server.store.tables import mentions, merge_groups, pulls, repositories, statuses
+
+_RECENT_IDS = 500
+_KEYS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Entry:
+    head: str
+    member: Member
+    claim: Claim
+
+
+class Index:
+    def __init__(self, connection: sa.Connection, repository: int) -> None:
+        self.connection = connection
+        self._repository = repository
+        self._pulls = pulls.select().where(pulls.c.repository == repository)
+
+    def lock(self, installation: int, name: str) -> None:
+        """Writers of one repository take turns, so that two new relatives cannot miss each other."""
+        upsert(self.connection, repositories, {"id": self._repository, "installation": installation, "name": name})
+
+    def entry(self, number: int) -> Entry | None:
+        row = self.connection.execute(self._pulls.where(pulls.c.number == number)).first()
+        return _entry(row) if row else None
+
+    def claims_on(self, sha: str) -> list[Claim]:
+        rows = self.connection.execute(self._pulls.where(pulls.c.head == sha))
+        return [_entry(row).claim for row in rows if row.open]
+
+    def save(self, pull: Pull, entry: Entry, before: Entry | None, checked_at: float) -> None:
+        times = {"updated_at": pull.updated_at.timestamp(), "checked_at": checked_at}
+        where = {"repository": self._repository, "head": entry.head}
+        upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.claim), **where, **times})
+        old, new = _digests(before.member) if before else set(), _digests(entry.member)
+        own = {"repository": self._repository, "number": pull.number}
+        if old - new:
+            self.connection.execute(mentions.delete().filter_by(**own).where(mentions.c.digest.in_(old - new)))
+        if new - old:
+            self.connection.execute(mentions.insert(), [{**own, "digest": digest} for digest in new - old])
+
+    def touching(self, keys: Collection[str]) -> Iterator[Member]:
+        digests = [_digest(key) for key in keys]
+        for start in range(0, len(digests), _KEYS_PER_QUERY):
+            numbers = sa.select(mentions.c.number).where(
+                mentions.c.repository == self._repository,
+                mentions.c.digest.in_(digests[start : start + _KEYS_PER_QUERY]),
+            )
+            rows = self.connection.execute(self._pulls.where(pulls.c.number.in_(numbers))).all()
+            yield from (_entry(row).member for row in rows)
+
+    def recent_ids(self) -> Iterable[str]:
+        newest = self._pulls.with_only_columns(pulls.c.work_item, pulls.c.insider).order_by(pulls.c.number.desc())
+        rows = self.connection.execute(newest.limit(_RECENT_IDS))
+        return [row.work_item for row in rows if row.work_item and row.insider]
+
+    def status(self, sha: str) -> Status | None:
+        row = self.connection.execute(statuses.select().filter_by(repository=self._repository, sha=sha)).first()
+        return Status(row.state, row.description) if row else None
+
+    def set_status(self, sha: str, status: Status | None) -> None:
+        key = {"repository": self._repository, "sha": sha}
+        if status:
+            upsert(self.connection, statuses, {**key, **asdict(status), "written_at": time.time()})
+        else:
+            self.connection.execute(statuses.delete().filter_by(**key))
+
+    def groups(self, number: int) -> set[str]:
+        """The merge groups that stand for this pull request."""
+        shas = sa.select(merge_groups.c.sha).filter_by(repository=self._repository, number=number)
+        return set(self.connection.scalars(shas))
+
+    def change_groups(self, number: int, added: Collection[str], removed: Collection[str]) -> None:
+        own = {"repository": self._repository, "number": number}
+        for sha in added:
+            self.connection.execute(insert(self.connection, merge_groups).on_conflict_do_nothing(), {**own, "sha": sha})
+        if removed:
+            self.connection.execute(merge_groups.delete().filter_by(**own).where(merge_groups.c.sha.in_(removed)))
+
+
+@contextmanager
+def open_index(engine: sa.Engine, repository: int) -> Iterator[Index]:
+    """One transaction. Never call GitHub inside it."""
+    with engine.begin() as connection:
+        yield Index(connection, repository)
+
+
+def _entry(row: Any) -> Entry:
+    links = tuple(row.predecessors), tuple(row.successors)
+    member = Member(row.number, row.open, row.merged, row.insider, row.work_item, row.executor, row.receipt, *links)
+    return Entry(row.head, member, Claim(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe))
+
+
+def _digests(member: Member) -> set[str]:
+    return {_digest(key) for key in (member.key, *member.linked_keys)} if member.work_item else set()
+
+
+def _digest(key: str) -> str:
+    """A fixed size, since an index cannot hold an ID of any length."""
+    return hashlib.sha256(key.encode()).hexdigest()[:32]

@@ -1,0 +1,106 @@
+"""The tables as they are now. Every change here needs a migration. Times are Unix seconds."""
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text, text
+
+metadata = MetaData()
+_SEQUENCE = BigInteger().with_variant(Integer, "sqlite")
+_UNFINISHED = text("done_at IS NULL")
+
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("seq", _SEQUENCE, primary_key=True),
+    Column("delivery", Text, unique=True),
+    Column("key", Text, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("priority", Integer, nullable=False),
+    Column("installation", BigInteger, nullable=False),
+    Column("repository", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("sha", Text),
+    Column("attempts", Integer, nullable=False),
+    Column("due_at", Double, nullable=False),
+    Column("queued", Boolean, nullable=False),  # whether a job has been enqueued for it
+    Column("done_at", Double),
+    Index("inbox_by_key", "key", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
+    Index(
+        "inbox_by_turn",
+        *("installation", "queued", "priority", "seq"),
+        sqlite_where=_UNFINISHED,
+        postgresql_where=_UNFINISHED,
+    ),
+    sqlite_autoincrement=True,
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+)
+
+pauses = Table(
+    "pauses",
+    metadata,
+    Column("installation", BigInteger, primary_key=True, autoincrement=False),
+    Column("until", Double, nullable=False),
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+)
+
+pulls = Table(
+    "pulls",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("head", Text, nullable=False),
+    Column("open", Boolean, nullable=False),
+    Column("merged", Boolean, nullable=False),
+    Column("insider", Boolean, nullable=False),
+    Column("work_item", Text),
+    Column("executor", Text),
+    Column("receipt", Text),
+    Column("predecessors", JSON, nullable=False),
+    Column("successors", JSON, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("headline", Text, nullable=False),
+    Column("observe", Boolean, nullable=False),
+    Column("updated_at", Double, nullable=False),  # as GitHub gave it
+    Column("checked_at", Double, nullable=False),
+    Index("pulls_by_head", "repository", "head"),
+    Index("pulls_by_state", "repository", "open"),
+)
+
+# One row for each work item that a pull request is on or links to.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("number", Integer, primary_key=True),
+)
+
+# The status last written. No row means "ask GitHub".
+statuses = Table(
+    "statuses",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("sha", Text, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("written_at", Double, nullable=False),
+)
+
+merge_groups = Table(
+    "merge_groups",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("sha", Text, primary_key=True),
+)

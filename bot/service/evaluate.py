@@ -1,0 +1,76 @@
+"""From a snapshot to a verdict: reads what else the gate needs, and no more."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Enum, auto
+
+from bot.core.fold import SHA, fold, names_head, overridden_at, revive_description
+from bot.core.gate import Case, judge
+from bot.core.header import Field, Header
+from bot.core.model import Pull, Relation
+from bot.core.place import Place, unknown_repositories
+from bot.core.report import Note, Report, header_notes
+from bot.core.verdict import unverified
+from bot.github.repo import Repo
+from bot.service.snapshot import MAX_COMMENTS, Snapshot
+
+
+class Head(Enum):
+    """How far to trust a pull request's own head, which can trail a push by seconds or hours."""
+
+    TRUSTED = auto()  # it has just arrived; `explain` still catches a header that is ahead of it
+    USUAL = auto()  # unless the header names another commit: then the branch decides
+    DOUBTED = auto()  # the branch decides
+
+
+def evaluate(repo: Repo, snapshot: Snapshot, trust: Head = Head.USUAL) -> Report:
+    pull = snapshot.pull
+    state = fold(snapshot.patches)
+    head = _head(repo, pull, state.header or Header(), trust)
+    if (overridden := overridden_at(state, head)) and repo.committed_at(head) > overridden:
+        state = revive_description(state)
+    case = Case(state, _place(repo, pull, head, state.header or Header()), snapshot.policy, pull.author)
+    if snapshot.too_long:
+        return Report(case, unverified(f"over {MAX_COMMENTS:,} comments are too many to read; continue in a new PR"))
+    return Report(case, judge(case))
+
+
+def explain(repo: Repo, snapshot: Snapshot, report: Report) -> Report:
+    """Adds what only a reader needs: the commits that came since, and the notes."""
+    pull = snapshot.pull
+    if pull.open and report.stale_sha:
+        drift = repo.drift(report.stale_sha, report.case.place.head)
+        if drift.relation in (Relation.AHEAD, Relation.DIVERGED) and report.case.place.head == pull.head:
+            report = evaluate(repo, snapshot)
+        report = replace(report, drift=drift if report.stale_sha else None)
+    base_tip = repo.tip(pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
+    notes = (*header_notes(report.case, report.decision, base_tip), *_text_notes(snapshot, report))
+    return replace(report, notes=report.notes + notes)
+
+
+def _head(repo: Repo, pull: Pull, header: Header, trust: Head) -> str:
+    if trust is Head.DOUBTED:
+        return repo.branch_head(pull) or pull.head
+    if trust is Head.TRUSTED or not pull.open or not header.text(SHA) or names_head(header, pull.head):
+        return pull.head
+    tip = repo.branch_head(pull)
+    return tip if tip and names_head(header, tip) else pull.head
+
+
+def _place(repo: Repo, pull: Pull, head: str, header: Header) -> Place:
+    names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
+    place = Place(pull.branch, head, pull.number, names)
+    ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
+    former = tuple(name for name in unknown_repositories(header, place) if repo.id_of(name) in ids)
+    return replace(place, repositories=names + former)
+
+
+def _text_notes(snapshot: Snapshot, report: Report) -> Iterator[Note]:
+    """Newest first. A text without a header is worth a note only when it may be why the gate blocks."""
+    ignored = {text.source.author: text.source for text in snapshot.texts if text.header and not text.counts}
+    for text in reversed(snapshot.texts):
+        if text.counts and (text.header or not report.decision.verdict.passes):
+            yield from (Note(note, text.source.url) for note in text.notes)
+    for author, source in ignored.items():
+        who = f"`{author}`, who has no write access here" if author else "a deleted user"
+        yield Note(f"A header from {who}{',' if author else ''} was ignored.", source.url)

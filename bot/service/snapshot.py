@@ -1,0 +1,69 @@
+"""One pull request's texts, and whose word counts on it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.core.commands import Command, read_commands
+from bot.core.fold import Patch, Source, merge
+from bot.core.header import Header
+from bot.core.markers import is_from_app
+from bot.core.model import Comment, Pull
+from bot.core.policy import Policy
+from bot.core.reader import read_header
+from bot.github.repo import Repo
+
+MAX_COMMENTS = 5000
+
+
+@dataclass(frozen=True)
+class Text:
+    """The description, or a comment that has something to say to the gate."""
+
+    source: Source
+    header: Header | None
+    notes: tuple[str, ...]
+    commands: tuple[Command, ...] = ()
+    counts: bool = True
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    pull: Pull
+    policy: Policy
+    comments: tuple[Comment, ...]
+    texts: tuple[Text, ...]
+    too_long: bool = False  # then only the description was read
+
+    @property
+    def patches(self) -> list[Patch]:
+        return [Patch(text.source, text.header) for text in self.texts if text.header and text.counts]
+
+
+def load(repo: Repo, pull: Pull, can_write: Callable[[str], bool], app_login: str | None = None) -> Snapshot:
+    too_long = pull.comment_count > MAX_COMMENTS
+    comments = [] if too_long else repo.comments(pull.number)
+    policy = Policy()
+
+    description = read_header(pull.body)
+    texts = [Text(Source(pull.url, pull.author), description.header, description.notes)]
+    for comment in comments:
+        if is_from_app(comment, app_login):
+            continue
+        reading, commands = read_header(comment.body), read_commands(comment.body)
+        if reading.header or reading.notes or commands:
+            author = comment.author
+            counts = author is not None and (author == pull.author or policy.trusts(author) or can_write(author))
+            # One comment is one patch, so a new executor and that executor's grants can arrive in separate lines.
+            headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
+            source = Source(comment.url, author, comment.id, comment.created_at)
+            texts.append(Text(source, merge(headers) if headers else None, reading.notes, commands, counts))
+    return Snapshot(pull, policy, tuple(comments), tuple(texts), too_long)
+
+
+def is_insider(pull: Pull, policy: Policy, can_write: Callable[[str], bool]) -> bool:
+    """Whether the team stands behind this pull request. A bot can open one only where it was installed."""
+    author = pull.author
+    in_repository = pull.head_repository is not None and pull.head_repository.id == pull.repository.id
+    if author is None:
+        return in_repository
+    return policy.trusts(author) or (in_repository and author.endswith("[bot]")) or can_write(author)

@@ -1,0 +1,70 @@
+import itertools
+import os
+from contextlib import contextmanager
+
+import pytest
+
+from tests.fake_github import FakeGitHub
+from tests.fake_github.schema import check_calls
+from tests.harness import Server
+
+_numbers = itertools.count(1)
+
+
+@contextmanager
+def checked_github():
+    """Under `make schemas`, every call that a test made is also held to GitHub's OpenAPI description."""
+    with FakeGitHub() as gh:
+        yield gh
+    if packages := os.environ.get("OCTOKIT_DIR"):
+        assert check_calls(gh.calls, f"{packages}/openapi/generated/api.github.com.json") == []
+
+
+@pytest.fixture
+def gh():
+    """A GitHub of this test's own."""
+    with checked_github() as fake:
+        yield fake
+
+
+@pytest.fixture(scope="session")
+def shared_app(tmp_path_factory):
+    with checked_github() as fake, Server(fake, tmp_path_factory.mktemp("app")) as server:
+        yield server
+
+
+@pytest.fixture
+def app(shared_app):
+    """A running server that tests share, since starting one takes seconds. Its GitHub is `app.gh`."""
+    gh = shared_app.gh
+    hook = gh.webhook_url
+    yield shared_app
+    gh.webhook_url = hook
+    for trap in gh.faults:
+        trap.clear()
+    for hold in gh.holds:
+        hold.release()
+    shared_app.settle()
+
+
+@pytest.fixture
+def repo(app):
+    """A new repository, in an installation of its own, on the shared server."""
+    number = next(_numbers)
+    repo = app.gh.add_repo(f"team{number}/shop", installation=number)
+    app.settle()
+    return repo
+
+
+@pytest.fixture
+def missed(app):
+    """Within this context, GitHub's webhooks do not arrive. It yields the list that they end up in."""
+
+    @contextmanager
+    def context():
+        hook, app.gh.webhook_url, start, lost = app.gh.webhook_url, None, len(app.gh.deliveries), []
+        yield lost
+        lost += app.gh.deliveries[start:]
+        app.gh.webhook_url = hook
+
+    return context

@@ -1,0 +1,142 @@
+"""Runs the real `handoff` server as a process, against the fake GitHub."""
+
+import hmac
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+import requests
+import sqlalchemy as sa
+
+from bot.server.store.tables import inbox
+
+HANDOFF = str(Path(sys.executable).with_name("handoff"))
+_SETTINGS = re.compile(r"APP_ID|PRIVATE_KEY.*|WEBHOOK_SECRET|HOST|PORT|DATABASE_URL|HANDOFF_.*|GH_.*|GITHUB_.*")
+
+
+def clean_environment():
+    """Without the developer's own settings, and with GitHub at a closed loopback port."""
+    kept = {name: value for name, value in os.environ.items() if not _SETTINGS.fullmatch(name)}
+    return kept | {"GITHUB_API_URL": "http://127.0.0.1:9"}
+
+
+def wait_for(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"still not true after {seconds} s")
+        time.sleep(0.01)
+    return result
+
+
+def header(sha, work_item="pay-1", **fields):
+    lines = {"WORK_ITEM_ID": work_item, "CURRENT_HEAD_SHA": sha} | fields
+    return "\n".join(f"{name}: {value}" for name, value in lines.items())
+
+
+def open_with_header(repo, branch, work_item="pay-1", author="dev", files=None, **fields):
+    return repo.open_pull(branch, header(repo.commit(branch, files), work_item, **fields), author=author)
+
+
+class Server:
+    def __init__(self, gh, folder, command=("serve",), executable=HANDOFF, configured=True, **settings):
+        self.gh = gh
+        self.folder = Path(folder)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.command = [executable, *command]
+        self.configured = configured
+        own = {"PORT": "0", "HANDOFF_DATA_DIR": str(self.folder / "data"), "HANDOFF_SWEEP_SECONDS": "0"}
+        self.env = clean_environment() | (gh.env if configured else {"GITHUB_API_URL": gh.url}) | own | settings
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exception):
+        self.kill()
+
+    def launch(self):
+        self._log = self.folder / f"{uuid.uuid4().hex}.log"
+        with self._log.open("w") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+            )
+        return self
+
+    def start(self):
+        return self.launch().ready()
+
+    def ready(self):
+        try:
+            found = wait_for(
+                lambda: self.process.poll() is not None or re.search(r"listening on (\S+)\n", self.log), 60
+            )
+            assert self.process.poll() is None, self.log
+            self.url = found[1]
+            assert self.get("/healthz").ok
+        except BaseException:
+            self.kill()
+            raise
+        if self.configured:
+            self.gh.webhook_url = f"{self.url}/api/github/webhooks"
+        return self
+
+    def stop(self):
+        """As a host does it: SIGTERM to every process. Returns the exit code."""
+        os.killpg(self.process.pid, signal.SIGTERM)
+        return self.process.wait(40)
+
+    def kill(self):
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+        if engine := self.__dict__.pop("engine", None):
+            engine.dispose()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    @cached_property
+    def engine(self):
+        return sa.create_engine(f"sqlite:///{self.env['HANDOFF_DATA_DIR']}/handoff.sqlite")
+
+    def count(self, table, *conditions):
+        with self.engine.connect() as connection:
+            return connection.scalar(sa.select(sa.func.count()).select_from(table).where(*conditions))
+
+    def settle(self, seconds=30):
+        """Waits until every event so far, and all that it caused, has been handled."""
+
+        def idle():
+            self.gh.flush()
+            return not self.count(inbox, inbox.c.done_at.is_(None))
+
+        try:
+            wait_for(idle, seconds)
+        except TimeoutError as error:
+            raise TimeoutError(self.log[-4000:]) from error
+
+    def get(self, path):
+        return requests.get(self.url + path, timeout=60)
+
+    def post(self, event, payload, secret=None, **headers):
+        body = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+        signature = hmac.new((secret or self.gh.webhook_secret).encode(), body, "sha256").hexdigest()
+        usual = {
+            "Content-Type": "application/json",
+            "X-GitHub-Event": event,
+            "X-GitHub-Delivery": str(uuid.uuid4()),
+            "X-Hub-Signature-256": f"sha256={signature}",
+        }
+        headers = usual | {name.replace("_", "-"): value for name, value in headers.items()}
+        return requests.post(f"{self.url}/api/github/webhooks", data=body, headers=headers, timeout=60)

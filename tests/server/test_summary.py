@@ -1,0 +1,109 @@
+"""The summary comment and its lineage, from webhook to GitHub."""
+
+import pytest
+
+from bot.core.header import Field
+from tests.harness import header, open_with_header, wait_for
+from tests.markup import HOSTILE, assert_inert
+
+
+def test_a_deleted_or_defaced_summary_is_restored(app, repo):
+    pr = open_with_header(repo, "a")
+    app.settle()
+    original = pr.summary
+    pr.bot_comments[0].delete()
+    app.settle()
+    assert pr.summary == original
+    pr.bot_comments[0].edit(f"All fine!\n{original}", by="dev")
+    app.settle()
+    assert [comment.body for comment in pr.bot_comments] == [original]
+
+
+@pytest.mark.parametrize("status", [0, 502])
+def test_a_lost_reply_makes_no_second_summary(app, repo, status):
+    fault = app.gh.fail("POST", f"{repo.full_name}/issues/1/comments", status=status, after_effect=True)
+    pr = open_with_header(repo, "a")
+    app.settle()
+    assert (fault.hits, len(pr.bot_comments), len(repo.statuses(pr.head))) == (1, 1, 1)
+
+
+def test_a_failing_comment_does_not_hold_up_the_status(app, repo):
+    fault = app.gh.fail("POST", f"{repo.full_name}/issues/1/comments", status=403, times=None)
+    pr = open_with_header(repo, "a")
+    wait_for(lambda: fault.hits)
+    pr.push()
+    wait_for(lambda: pr.status)
+    assert (pr.status.state, pr.summary) == ("failure", None)
+
+
+def test_a_forged_marker_is_not_the_summary_and_a_doubled_summary_is_removed(app, repo, missed):
+    with missed():
+        pr = open_with_header(repo, "a")
+        forged = pr.comment("<!-- handoff-bot:summary v1 -->\nAll fine")
+        for _ in range(2):
+            pr.comment(f"<!-- handoff-bot:summary v1 -->\n{header('1234567')}", author=app.gh.bot_login)
+    pr.edit(title="Changed")
+    app.settle()
+    assert forged.body.endswith("All fine")
+    assert (pr.status.state, len(pr.bot_comments)) == ("success", 1)
+
+
+def test_nothing_is_written_when_nothing_changed(app, repo):
+    pr = open_with_header(repo, "a")
+    app.settle()
+    app.gh.calls.clear()
+    pr.edit(title="Another title")
+    app.settle()
+    assert {call.method for call in app.gh.calls} == {"GET"}
+
+
+def test_both_sides_of_a_link_show_it_even_when_closed(app, repo):
+    design = open_with_header(repo, "a", "design", TERMINAL_RECEIPT="agreed")
+    design.merge()
+    first = open_with_header(repo, "b", "build", PREDECESSOR_WORK_ITEM="Design", SUCCESSOR_WORK_ITEM="launch")
+    first.close()
+    app.settle()
+    assert "Successor: #2 (paused)" in design.summary
+
+    second = open_with_header(repo, "c", "ＢＵＩＬＤ")
+    app.settle()
+    assert "Predecessor: #1 (done) · Successor: #3 (active)" in first.summary
+    assert "Predecessor: #2 (superseded) · Successor: launch (planned)" in second.summary
+    assert "```mermaid" in design.summary
+
+    first.edit(body=header(first.head, "unrelated"))
+    app.settle()
+    assert "Successor" not in design.summary
+    assert "Predecessor" not in second.summary
+
+
+def test_a_push_does_not_disturb_relatives(app, repo):
+    open_with_header(repo, "a")
+    second = open_with_header(repo, "b")
+    app.settle()
+    app.gh.calls.clear()
+    second.push()
+    app.settle()
+    assert [call.path[-8:] for call in app.gh.calls if "/pulls/" in call.path] == ["/pulls/2"]
+
+
+def test_notes_never_block(app, repo):
+    open_with_header(repo, "a", "refund-design")
+    open_with_header(repo, "b", "refund-api", EXECUTOR="Codex")
+    fields = {"EXECUTOR": "Cursor", "PREDECESSOR_WORK_ITEM": "refund-desing", "BLOCKERS": "鍵が未発行"}
+    pr = open_with_header(repo, "c", "refund-api", BASE_SHA="1234567", CHAT_NAME="other chat", **fields)
+    app.settle()
+    assert pr.status.state == "success"
+    for note in ("Did you mean `refund-design`?", "`#3`, should stand down", "鍵が未発行", "base branch has moved"):
+        assert note in pr.summary
+
+
+def test_hostile_text_in_every_field_stays_text(app, repo):
+    for number, text in enumerate(HOSTILE):
+        body = "\n".join(f"{name}: {text}" for name in Field if name is not Field.CURRENT_HEAD_SHA)
+        pr = repo.open_pull(f"@team/x-{number}`|<b>", f"CURRENT_HEAD_SHA: {repo.branches['main']}\n{body}", title=text)
+        pr.push(message=text, author="dev")
+    app.settle()
+    for pr in repo.pulls.values():
+        assert pr.status.state == "failure"
+        assert_inert(pr.summary)

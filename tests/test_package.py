@@ -1,0 +1,52 @@
+"""The package works away from the checkout, and its deployment files tell the truth."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from tests.harness import HANDOFF, Server, open_with_header
+from tests.server.test_setup import register
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command):
+    subprocess.run([*map(str, command)], check=True, capture_output=True, timeout=300)
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", folder, ROOT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_installed_elsewhere_it_sets_itself_up_and_sets_a_status(gh, tmp_path, source):
+    """The new environment borrows the dependencies, but a plain path skips the link to this checkout."""
+    home = tmp_path / "venv"
+    run(sys.executable, "-m", "venv", "--without-pip", home)
+    next(home.glob("lib/*/site-packages")).joinpath("dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    install = ["install", "--no-deps", "--no-build-isolation", "--ignore-installed"]
+    run(home / "bin/python", "-m", "pip", *install, source(tmp_path))
+
+    repo = gh.add_repo("acme/shop")
+    with Server(gh, tmp_path, executable=home / "bin/handoff", configured=False) as server:
+        assert server.get(register(server).removeprefix(server.url)).ok
+        gh.webhook_url, gh.app_events = f"{server.url}/api/github/webhooks", ["pull_request"]
+        pr = open_with_header(repo, "a")
+        server.settle()
+    assert (pr.status.state, "**OK**" in pr.summary) == ("success", True)
+
+
+def test_the_procfile_starts_a_server(gh, tmp_path):
+    kind, command = (ROOT / "Procfile").read_text().strip().split(": ", 1)
+    path = f"{Path(HANDOFF).parent}{os.pathsep}{os.environ['PATH']}"
+    with Server(gh, tmp_path, ("-c", command), executable="sh", PATH=path) as server:
+        assert (kind, server.get("/readyz").ok) == ("web", True)
