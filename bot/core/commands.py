@@ -38,7 +38,7 @@ def read_commands(text: str) -> tuple[Command, ...]:
     starts = [
         (at, found)
         for at, (_, place, line, _) in enumerate(lines)
-        if place is Place.TEXT and at not in in_code and (found := _COMMAND.match(narrow(line)))
+        if (found := _COMMAND.match(narrow(line))) and place is Place.TEXT and at not in in_code
     ]
     ends = [*(at for at, _ in starts), len(lines)][1:]
     return tuple(_command(found, lines[at:end]) for (at, found), end in zip(starts, ends, strict=True))

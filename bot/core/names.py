@@ -40,8 +40,12 @@ COMMON_ACTIONS = frozenset(_SPELLINGS)
 
 _HEX_WORD = re.compile(r"(?<![0-9a-z])[0-9a-f]{7,}+(?![0-9a-z])")
 _LINK = re.compile(r"\[([^\[\]]*+)\]\(([^()]*+)\)")
-_COMMIT_URL = re.compile(r"https?://[^\s<>()]{1,300}?/(?:commits?|tree|changes)/([0-9a-f]{7,}+)/?(?:[?#][^\s<>()]*+)?")
-_SHA_DECORATION = re.compile(r"</?(?:code|tt|kbd|b|strong)>|[`*\"'“”「」\[\]]|<(?=http)|(?<![0-9a-z])_|_(?![0-9a-z])")
+_COMMIT_URL = re.compile(
+    r"https?://[\w.:-]++(?:/[\w.-]++){0,8}?/(?:commits?|tree|changes)/([0-9a-f]{7,}+)/?(?:[?#][^\s<>()]*+)?"
+)
+_SHA_DECORATION = re.compile(
+    r"</?(?:code|tt|kbd|b|strong)>|[`*\"'“”「」\[\]]|^<(?=[0-9a-f]++>)|(?<![0-9a-z])_|_(?![0-9a-z])"
+)
 # What may touch the digits rules out `abc1234~1`, `abc1234-dirty` and `abc1234...89ef`.
 _LEADING_SHA = re.compile(
     r"(?:(?:commit|sha|コミット):? ?|[\w./-]++@)?([0-9a-f]{7,}+)(?:\.{1,3}+(?= |$)|(?=[ (,;>]|[^\x00-\x7f]|$))"

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.core.header import MARKER_FIELDS, Header, Reading
+from bot.core.header import ACTION_FIELDS, MARKER_FIELDS, Field, Header, Reading
 from bot.core.syntax.blocks import Line, Place, scan, unquoted
 from bot.core.syntax.characters import MAX_TEXT_BYTES, break_escaped, is_too_long, tidy
 from bot.core.syntax.fields import build_header, is_header
 from bot.core.syntax.keys import field_meant, field_misspelt, field_named, is_verbatim
 from bot.core.syntax.runs import Entry, find_runs
-from bot.core.syntax.values import is_empty, shown
+from bot.core.syntax.values import is_empty, says_none, shown
 
 __all__ = ["MAX_TEXT_BYTES", "read_header"]
 
 _MAX_NEAR_MISSES = 5
+_SHORTEST_MARKER = len("WorkItemID:")
 _UNREAD = {
     Place.UNDER_QUOTE: "is part of the quote above it, so it was not read; put a blank line after the quote.",
     Place.QUOTE: "is in a quote, so it was not read; if it should count, write it outside the quote, without `>`.",
@@ -45,10 +46,11 @@ def read_header(text: str) -> Reading:
 
 def _unread(lines: list[Line], place: Place) -> Iterator[str]:
     """A note, if the lines in this place would have been a header anywhere else."""
+    hidden = [line for line in lines if line[1] is place]
     exposed = (
         (number, Place.TEXT, unquoted(part), after_blank)
-        for number, found_in, text, after_blank in lines
-        if found_in is place and len(text) > 11  # nothing shorter holds a marker
+        for at, (number, _, text, after_blank) in enumerate(hidden)
+        if len(text) >= _SHORTEST_MARKER or len(hidden[at - 1][2]) >= _SHORTEST_MARKER  # a marker, or its value
         for part in break_escaped(text).split("\n")
     )
     if run := next(filter(is_header, find_runs(exposed)), None):
@@ -67,12 +69,16 @@ def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[str]:
         meant = field_meant(bare) if header else field_misspelt(bare)
         if not meant or (meant in header.values if header else meant not in MARKER_FIELDS):
             continue
-        if not header and not entry.more and is_empty(entry.value):
+        if not header and not entry.more and is_empty(entry.value) and not _revokes(meant, entry):
             continue
         if has_remark or not field_named(bare):
             yield f"{shown(key)} on line {entry.number} is not a field, so it was not read; did you mean `{meant}`?"
         elif is_verbatim(key):
             yield f"`{meant}` on line {entry.number} was not read; a table needs exactly two columns, field and value."
+
+
+def _revokes(name: Field, entry: Entry) -> bool:
+    return name in ACTION_FIELDS and says_none(entry.value)
 
 
 def _start(run: list[Entry]) -> int:

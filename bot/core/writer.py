@@ -6,9 +6,9 @@ from bot.core.header import ACTION_FIELDS, Field, Header
 from bot.core.syntax.values import plain
 
 # What the reader would take for markup or, in a list, for the end of an item.
-_MARKUP = re.compile(r"<[!/a-zA-Z]|\\$|^[|>\[][-+]?$|[\"\]`],$|null,$")
-_LINK_OR_REMARK = re.compile(r"^[\[`*\"]")
-_LIST_MARKUP = re.compile(r"[,;、，；､\[\]［］()（）<{]|^(?:[-*+] |[・•]|\d{1,2}[.)] )")
+_MARKUP = re.compile(r"^[`*\"]|<[!/a-zA-Z]|\\n|\\$|^[|>\[][-+]?$|[\"\]`],$|null,$")
+_ID_MARKUP = re.compile(r"^\[|\s# ")
+_LIST_MARKUP = re.compile(r"[,;、，；､\[\]［］()（）<{]|\s# |^(?:[-*+] |[・•]|\d{1,2}[.)] )")
 
 
 def write_header(header: Header) -> str:
@@ -23,7 +23,7 @@ def _value(header: Header, name: Field) -> str:
         return header.text(name) or "none"
     if isinstance(value, tuple):
         return ", ".join(_literal(item, _LIST_MARKUP) for item in value)
-    return _literal(value or "", _LINK_OR_REMARK if name is Field.WORK_ITEM_ID else _MARKUP)
+    return _literal(value or "", _ID_MARKUP if name is Field.WORK_ITEM_ID else _MARKUP)
 
 
 def _literal(value: str, special: re.Pattern[str]) -> str:

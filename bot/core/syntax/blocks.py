@@ -9,6 +9,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from bot.core.syntax.characters import CODE_SPAN
+
 
 class Place(Enum):
     TEXT = auto()
@@ -31,7 +33,7 @@ _HEADING_OR_RULE = re.compile(r"#{1,6}(?: |$)|([-*_])(?: *+\1){2,}+ *+$")
 _UNDERLINE = re.compile(r"(?:=++|-++) *+$")
 _HTML_BLOCK = re.compile(r"<(?:!--|/?(?:details|summary|div|p|pre|table|blockquote|ul|ol|h[1-6r])\b)", re.I)
 _QUOTE_MARKS = re.compile(r"(?:[ >＞]|[-+*] |\d{1,9}[.)] )*+")
-_INLINE = re.compile(r"\\.|(?<!`)(`++)[^`]++\1(?!`)|<!--|<(/?)(blockquote|pre|code)\b[^<>]*+>", re.I)
+_INLINE = re.compile(rf"\\.|{CODE_SPAN}|<!--|<(?P<end>/?)(?P<tag>blockquote|pre|code)\b[^<>]*+>", re.I)
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\n)")
 _MAX_DEPTH = 10
 
@@ -45,9 +47,9 @@ def scan(text: str) -> Iterator[Line]:
             after_blank = True
         else:
             place = Place.COMMENT if html.in_comment and not blocks.fence else blocks.place(raw, after_blank)
-            if place is Place.FENCE_END:
-                html.in_comment = False
-            if html.is_open or "<" in raw:
+            if html.in_comment and "-->" not in raw and place is Place.COMMENT:
+                yield number, place, raw, after_blank
+            elif html.in_comment or html.in_code or html.quotes or ("<" in raw and _INLINE.search(raw)):
                 yield from html.pieces((number, place, raw, after_blank), offset)
             else:
                 yield number, place, raw, after_blank
@@ -56,7 +58,8 @@ def scan(text: str) -> Iterator[Line]:
 
 
 def unquoted(line: str) -> str:
-    return line.lstrip(" \t\u3000>＞")
+    """The line without the marks that put it in a quote."""
+    return _QUOTE_MARKS.sub("", line, count=1) if line.lstrip(" -+*").startswith((">", "＞")) else line
 
 
 class _Blocks:
@@ -87,7 +90,10 @@ class _Blocks:
             return self.paragraph
         del self.margins[depth:]
         self.paragraph = None
-        return Place.INDENTED if is_deep else self._open(body, indent)
+        quoted_fence, self.quoted_fence = self.quoted_fence, ""
+        if is_deep:
+            return Place.INDENTED
+        return self._quote(body, quoted_fence) if body[0] == ">" else self._open(body, indent)
 
     def _interrupts(self, body: str, depth: int) -> bool:
         """Whether the line ends the open paragraph."""
@@ -99,7 +105,6 @@ class _Blocks:
         return bool(_FENCE.match(body) or _HEADING_OR_RULE.match(body) or _HTML_BLOCK.match(body))
 
     def _open(self, body: str, indent: int) -> Place:
-        quoted_fence, self.quoted_fence = self.quoted_fence, ""
         if body[0] not in _STARTS_BLOCK:
             self.paragraph = Place.TEXT
             return Place.TEXT
@@ -110,8 +115,7 @@ class _Blocks:
             at = item.end()
             self.margins.append(indent + max(at, item.start() + 2))
         if body.startswith((">", "＞"), at):
-            self._quote(body[at:], quoted_fence)
-            return Place.QUOTE
+            return self._quote(body[at:], "")
         if fence := _FENCE.match(body, at):
             self.fence = fence[0]
             return Place.FENCE_START
@@ -119,7 +123,7 @@ class _Blocks:
             self.paragraph = Place.TEXT
         return Place.TEXT
 
-    def _quote(self, body: str, fence: str) -> None:
+    def _quote(self, body: str, fence: str) -> Place:
         """Only a quoted paragraph runs on into the next line. A full-width mark is a quote to people alone."""
         inner = _QUOTE_MARKS.sub("", body, count=1)
         if fence:
@@ -128,6 +132,7 @@ class _Blocks:
             self.quoted_fence = opened[0]
         elif inner and body[0] == ">" and not _HEADING_OR_RULE.match(inner) and not _HTML_BLOCK.match(inner):
             self.paragraph = Place.UNDER_QUOTE
+        return Place.QUOTE
 
 
 def _closes(fence: str, body: str) -> bool:
@@ -144,13 +149,10 @@ class _Html:
         self.closers = [found.start() for found in re.finditer("-->", text)]
         self.blanks = [found.start() for found in _BLANK_LINE.finditer(text)] if self.closers else []
 
-    @property
-    def is_open(self) -> bool:
-        return self.in_comment or self.in_code or self.quotes > 0
-
     def pieces(self, line: Line, offset: int) -> Iterator[Line]:
         number, place, raw, after_blank = line
         if place in (Place.QUOTE, Place.FENCE_START, Place.FENCE_END):
+            self.in_comment = False  # one opened in a fence ends with it
             yield line
             return
         was_quoted, was_code = self.quotes > 0, self.in_code
@@ -185,8 +187,8 @@ class _Html:
             if found[0] == "<!--" and (starts_block or self._is_closed(offset + at - 2, place)):
                 shown.append(raw[start : found.start()])
                 self.in_comment = True
-            elif found[3] and place in (Place.TEXT, Place.COMMENT):
-                self._tag(found[3].lower(), is_end=bool(found[2]), starts_block=starts_block)
+            elif found["tag"] and place in (Place.TEXT, Place.COMMENT):
+                self._tag(found["tag"].lower(), is_end=bool(found["end"]), starts_block=starts_block)
 
     def _is_closed(self, offset: int, place: Place) -> bool:
         """Amid text, `<!--` opens a comment only if the same paragraph closes it."""

@@ -5,9 +5,11 @@ import re
 from bot.core.names import INVISIBLE
 
 MAX_TEXT_BYTES = 262_144
+# Inline code, in which no markup counts.
+CODE_SPAN = r"``(?:[^`]|`(?!`))++``|`[^`]++`"
 
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {0x3000: 0x20, 0x2010: 0x2D, 0x2011: 0x2D}
+_CONTROL = re.compile(r"\x1b\[[0-9;]*+m|[\x00-\x08\x0e-\x1f\x7f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Python breaks lines at some of these and GitHub does not, so they must not end a quote.
 _ODD_SPACE = re.compile("[\x0b\x0c\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u205f]|&nbsp;")
@@ -24,7 +26,7 @@ def is_too_long(text: str) -> bool:
 
 
 def narrow(text: str) -> str:
-    """Full-width ASCII as ASCII. Unlike NFKC it keeps every offset, so a match can be cut from the original."""
+    """Full-width forms and hyphens as ASCII. Unlike NFKC it keeps offsets, so a match can be cut from the original."""
     return text if text.isascii() else text.translate(_NARROW)
 
 

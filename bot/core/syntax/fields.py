@@ -4,18 +4,27 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bot.core.header import ACTION_FIELDS, LIST_FIELDS, MARKER_FIELDS, SHA_FIELDS, Field, Header, Value
+from bot.core.header import (
+    ACTION_FIELDS,
+    FREE_TEXT_FIELDS,
+    LIST_FIELDS,
+    MARKER_FIELDS,
+    SHA_FIELDS,
+    Field,
+    Header,
+    Value,
+)
 from bot.core.names import id_key, read_sha
-from bot.core.syntax.lines import BREAK
-from bot.core.syntax.lists import actions_in, granted_items, list_items
+from bot.core.syntax.lines import split_at_breaks
+from bot.core.syntax.lists import MAX_LIST_LENGTH, actions_in, granted_items, list_items
 from bot.core.syntax.runs import Entry
-from bot.core.syntax.values import is_empty, plain, says_none, shown
+from bot.core.syntax.values import is_empty, plain, says_none, shown, without_remarks
 
 MAX_ID_LENGTH = 200
-MAX_ITEMS = 200
 
-_DELIMITED_ID = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")\s*+(?:[(（※].*|[-–—#] .*|[.。])$")
+_DELIMITED = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")(\s*+(?:[(（※].*|[-–—#] .*|[.。]))$")
 _LINKED_ID = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)(?:\s*+[(（].*)?$")
+_COMMENTED_ID = re.compile(r"([^\s`]++)\s++# [^\W\d]")
 _NO_RECEIPT_YET = frozenset(("pending", "(pending)", "未", "未完了"))
 
 
@@ -33,21 +42,20 @@ def is_header(entries: Iterable[Entry]) -> bool:
 def build_header(entries: Iterable[Entry]) -> Header:
     values: dict[Field, Value] = {}
     problems: dict[Field, str] = {}
-    first: dict[Field, Entry] = {}
+    first: dict[Field, tuple[int, frozenset[str]]] = {}  # its line, and its value as compared
     for entry in _distinct(entries):
         name = entry.shape.field
         if name is None or name in problems:
             continue
         value, problem, _ = _read(entry)
-        if first.setdefault(name, entry) is entry:
-            values[name] = value
-        elif _is_same(name, values[name], value):
-            values[name] = (
-                max(values[name], value, key=lambda sha: len(sha or "")) if name in SHA_FIELDS else values[name]
-            )
-        elif not problem:
+        before = values.get(name)
+        if name not in first:
+            first[name], values[name] = (entry.number, _compared(value)), value
+        elif name in SHA_FIELDS and isinstance(before, str) and isinstance(value, str) and _agree(before, value):
+            values[name] = max(before, value, key=len)
+        elif not problem and _compared(value) != first[name][1]:
             problem = (
-                f"`{name}` is given twice, as {_described(values[name])} on line {first[name].number} "
+                f"`{name}` is given twice, as {_described(before)} on line {first[name][0]} "
                 f"and as {_described(value)} on line {entry.number}; delete one of the two lines."
             )
         if problem:
@@ -73,9 +81,11 @@ def _read(entry: Entry) -> Stated:
     name = entry.shape.field
     if entry.awaits_value:
         return Stated(None)
-    lines = [_trimmed(part) for part in BREAK.split(entry.value)] if entry.value else []
+    lines = [_trimmed(part) for part in split_at_breaks(entry.value)] if entry.value else []
     if name in LIST_FIELDS:
-        return _read_list(name, lines + [_trimmed(line.body) for line in entry.more])
+        if len(entry.value) + sum(len(line.body) for line in entry.more) > MAX_LIST_LENGTH:
+            return Stated(None, f"`{name}` is over {MAX_LIST_LENGTH:,} characters long; list only what matters.")
+        return _read_list(name, lines + _list_lines(entry))
     # Wrapped lines make one sentence; bullets stay apart.
     text = " ".join(lines) + "".join(("; " if line.is_bullet else " ") + line.body for line in entry.more)
     text = text.strip() if entry.value else text.lstrip("; ")
@@ -93,7 +103,22 @@ def _read(entry: Entry) -> Stated:
     if name is Field.WORK_ITEM_ID:
         value = _id(text)
         return Stated(None, _too_long(name, value)) if len(value) > MAX_ID_LENGTH else Stated(value)
+    if name not in FREE_TEXT_FIELDS and (found := _DELIMITED.match(text)):
+        return Stated(plain(found[1]) + found[2].rstrip(".。"))
     return Stated(value)
+
+
+def _list_lines(entry: Entry) -> list[str]:
+    """The lines below a list's key. Among grants, a sub-bullet is a remark on its parent and no grant itself."""
+    lines: list[str] = []
+    parent = None
+    for line in entry.more:
+        if parent and line.indent > parent.indent + 1 and entry.shape.field is Field.AUTHORIZED_ACTIONS:
+            lines[-1] += f" ({without_remarks(line.body)})"
+        else:
+            lines.append(_trimmed(line.body))
+            parent = line if line.is_bullet else None
+    return lines
 
 
 def _read_list(name: Field, lines: list[str]) -> Stated:
@@ -103,8 +128,6 @@ def _read_list(name: Field, lines: list[str]) -> Stated:
         return Stated(None, is_revocation=name in ACTION_FIELDS and says_none(lines[0]))
     is_grant = name is Field.AUTHORIZED_ACTIONS
     items = list(dict.fromkeys(granted_items(lines) if is_grant else list_items(lines)))
-    if len(items) > MAX_ITEMS:
-        return Stated(None, f"`{name}` lists more than {MAX_ITEMS} items; keep only those that matter.")
     if name in ACTION_FIELDS:
         actions = tuple(dict.fromkeys(action for item in items for action in actions_in(item, is_grant=is_grant)))
         return Stated(actions or None, is_revocation=any(map(says_none, items)))
@@ -121,8 +144,8 @@ def _trimmed(line: str) -> str:
 
 
 def _id(text: str) -> str:
-    """An ID has any format, so a remark can be told from it only where backticks or a link mark its end."""
-    found = _DELIMITED_ID.match(text) or _LINKED_ID.match(text.strip("*"))
+    """An ID has any format, so a remark can be told from it only where markup or `# ` marks its end."""
+    found = _DELIMITED.match(text) or _LINKED_ID.match(text.strip("*")) or _COMMENTED_ID.match(text)
     return plain(found[1] if found else text)
 
 
@@ -130,12 +153,12 @@ def _too_long(name: Field, value: str) -> str:
     return f"`{name}` is {shown(value)}, which is over {MAX_ID_LENGTH} characters long; use a shorter ID."
 
 
-def _is_same(name: Field, one: Value, other: Value) -> bool:
-    if isinstance(one, tuple) and isinstance(other, tuple):
-        return set(map(id_key, one)) == set(map(id_key, other))
-    if isinstance(one, str) and isinstance(other, str):
-        return one.startswith(other) or other.startswith(one) if name in SHA_FIELDS else id_key(one) == id_key(other)
-    return one is other
+def _compared(value: Value) -> frozenset[str]:
+    return frozenset(map(id_key, (value,) if isinstance(value, str) else value or ()))
+
+
+def _agree(sha: str, other: str) -> bool:
+    return sha.startswith(other) or other.startswith(sha)
 
 
 def _described(value: Value) -> str:

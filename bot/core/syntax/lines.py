@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.core.header import FREE_TEXT_FIELDS, MARKER_FIELDS, Field
-from bot.core.syntax.characters import narrow
+from bot.core.syntax.characters import CODE_SPAN, narrow
 from bot.core.syntax.keys import field_named, is_verbatim
 
 
@@ -30,11 +30,11 @@ class Shape(NamedTuple):
 
 
 _LAYOUT = Shape(Kind.LAYOUT)
-BREAK = re.compile(r"<br ?/?>", re.I)
+_BREAK = re.compile(rf"({CODE_SPAN})|<br ?/?>", re.I)
 _SUMMARY = re.compile(r"<summary>(?:(?!<summary>).)*?</summary>", re.I)
 _CELL_EDGE = re.compile(r"</t[dh]>\s*+<t[dh]\b[^<>]*+>", re.I)
 _TAG = re.compile(
-    r"</?(?:details|summary|div|p|pre|code|tt|kbd|b|strong|em|i|span|sub|small|ul|ol|li|hr|h[1-6]"
+    rf"({CODE_SPAN})|</?(?:details|summary|div|p|pre|code|tt|kbd|b|strong|em|i|span|sub|small|ul|ol|li|hr|h[1-6]"
     r"|table|thead|tbody|tr|td|th)(?: ?/| open| [a-z-]++=[^<>]*+)?>",
     re.I,
 )
@@ -55,7 +55,7 @@ _NEXT_KEY = re.compile(rf"(?<=[\s,;、|/])[*`\"]{{0,2}}(?:{'|'.join(Field)})[*`\
 
 def shapes_of(line: str) -> list[Shape]:
     """A line's shape; several when `<br>` or a mere space stands between its fields."""
-    parts = BREAK.split(line) if "<" in line and not line.lstrip().startswith(("|", "<t")) else [line]
+    parts = split_at_breaks(line) if "<" in line and not line.lstrip().startswith(("|", "<t")) else [line]
     shapes = []
     for part in parts:
         shape = _shape(part)
@@ -64,6 +64,10 @@ def shapes_of(line: str) -> list[Shape]:
         else:
             shapes.append(shape)
     return shapes
+
+
+def split_at_breaks(text: str) -> list[str]:
+    return _BREAK.sub(lambda found: found[1] or "\n", text).split("\n") if "<" in text else [text]
 
 
 def _side_by_side(shape: Shape) -> list[Shape]:
@@ -77,8 +81,8 @@ def _shape(line: str) -> Shape:
     body = line.strip()
     indent = len(line.rstrip()) - len(body)
     is_markup = body.startswith("<")
-    if "<" in body:
-        body = _TAG.sub("", _CELL_EDGE.sub("|", _SUMMARY.sub("", body))).strip()
+    if "<" in body and ">" in body:
+        body = _TAG.sub(r"\1", _CELL_EDGE.sub("|", _SUMMARY.sub("", body))).strip()
     plain = narrow(body)
     if not plain:
         return _LAYOUT
@@ -139,10 +143,10 @@ def _value(found: re.Match[str], body: str) -> str | None:
 def _row(body: str) -> Shape:
     cells = [cell.strip() for cell in _CELL.split(body.rstrip("|｜ "), maxsplit=2)]
     found = _PAIR.match(narrow(cells[0]))
-    if not found:
+    value = cells[1] if len(cells) > 1 else ""
+    if not found or (is_verbatim(value) and field_named(value.strip("*`"))):
         return Shape(Kind.PAIR, body, is_row=True)
-    key, value = _key(found), cells[1] if len(cells) > 1 else ""
+    key = _key(found)
     # A wider table describes or compares fields: its second column is not the value.
     is_pair = len(cells) < 3 and not cells[0][found.end() :].strip("*` ")
-    is_pair = is_pair and not (is_verbatim(value) and field_named(value.strip("*`")))
     return Shape(Kind.PAIR, body, key=key, field=field_named(key) if is_pair else None, value=value, is_row=True)

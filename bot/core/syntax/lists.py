@@ -5,6 +5,8 @@ import re
 from bot.core.names import COMMON_ACTIONS, action_name, id_key
 from bot.core.syntax.values import is_empty, plain
 
+MAX_LIST_LENGTH = 10_000
+
 _BOX = re.compile(r"\[([ xX✓])\] ++(?=\S)")
 _BULLET = re.compile(r"(?:[-*+] |[・•]|\d{1,2}[.)] ) *+")
 # Inside backticks, parentheses, links or a placeholder, a separator is part of the item.
@@ -15,9 +17,11 @@ _SPACED_SLASH = re.compile(r" [/／] ")
 _AND = re.compile(r" and | ?[&+と] ?|および|及び|(?<=`) (?=`)")
 
 _CONDITION = re.compile(
-    r"[(（]|(?:only|after|if|when|once|unless|until|pending|provided|subject to|requires?|with)\b|ただし|但し|※|承認後",
+    r"(?:(?:but )?only|after|if|when|once|unless|until|pending|provided|subject to|requires?|with)\b"
+    r"|[(（※]|ただし|但し|承認後(?:のみ)?$",
     re.I,
 )
+_LABEL = re.compile(r":(?: |$)|：")
 _EXCEPTION = re.compile(r"\b(?:except|excluding|other than|all but|anything but|everything but|do not|don't)\b", re.I)
 _REACHES_FORWARD = re.compile(r"\b(?:no|not|never|to|on|in|into|from|for|after|if|under)[ _-]", re.I)
 _REACHES_BACK = re.compile(r"禁止|不可|しない|以外|除く|承認後|\b(?:prohibited|forbidden|not allowed)\b", re.I)
@@ -31,22 +35,25 @@ def list_items(lines: list[str]) -> list[str]:
 def granted_items(lines: list[str]) -> list[str]:
     """As `list_items`, but a qualifier stays with every item that it may apply to, so that none becomes a grant."""
     groups: list[list[str]] = []
+    covers_rest = False
     for line in _chosen(lines, must_be_ticked=True):
-        is_excepted = False
         for item in _split(line):
-            if groups and (is_excepted or _CONDITION.match(item)):
+            head = item.split("(")[0]
+            is_label = bool(_LABEL.search(head))  # as in "after review: merge, deploy"
+            if groups and (covers_rest or (_CONDITION.match(item) and not is_label)):
                 groups[-1].append(item)
             else:
                 groups.append([item])
-            is_excepted = is_excepted or (" " in item and bool(_EXCEPTION.search(item.split("(")[0])))
+            covers_rest = covers_rest or is_label or (" " in head and bool(_EXCEPTION.search(head)))
+        # A label on a line of its own heads all the lines below it.
+        covers_rest = covers_rest and (line.endswith((":", "：")) or groups[-1][0].endswith((":", "：")))
     return [" ".join(group) for group in groups]
 
 
 def actions_in(item: str, *, is_grant: bool) -> list[str]:
     """The canonical actions of one item, which `/` or `and` may join."""
-    parts = [part for group in _SPACED_SLASH.split(item) for part in _slashed(group, is_grant)]
-    if "(" in item or "（" in item:
-        parts = _slashed(item, is_grant)
+    groups = [item] if "(" in item or "（" in item else _SPACED_SLASH.split(item)
+    parts = [part for group in groups for part in _slashed(group, is_grant)]
     names = []
     for part in parts:
         if is_empty(part):

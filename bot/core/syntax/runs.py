@@ -9,15 +9,16 @@ from bot.core.names import COMMON_ACTIONS, action_name, read_sha
 from bot.core.syntax.blocks import Line, Place
 from bot.core.syntax.keys import is_verbatim
 from bot.core.syntax.lines import Kind, Shape, shapes_of
-from bot.core.syntax.lists import starts_with_condition
-from bot.core.syntax.values import ends_like_sentence, is_empty, plain, without_remarks
+from bot.core.syntax.lists import MAX_LIST_LENGTH, starts_with_condition
+from bot.core.syntax.values import ends_like_sentence, is_empty, plain, says_none, without_remarks
 
 _FOOTER = re.compile(
-    r"🤖|[_*]*(?:generated|made|created) (?:with|by)\b|(?:closes|fixes|resolves) #\d|/handoff|@\w", re.I
+    r"🤖|[_*]*(?:generated|made|created) (?:with|by)\b|(?:closes|fixes|resolves) #\d|/handoff|@[\w-]++ ", re.I
 )
 _SEPARATOR = re.compile(r"[,;/、，；／]")
 _BACKTICKED = re.compile(r"`[^`]++`$")
 _ID_LIKE = re.compile(r"[\d_-]")
+_ONE_TOKEN_FIELDS = SHA_FIELDS | {Field.WORK_ITEM_ID}
 _BLOCK_SCALARS = frozenset(("|", "|-", "|+", ">", ">-", ">+", "["))
 
 
@@ -65,6 +66,9 @@ class _Run:
         self.fields: set[Field] = set()
         self.open: Entry | None = None  # the entry whose value may go on
         self.is_interrupted = False
+        self.after_title = False
+        self.needs_field = False  # a few bare words are a title if fields follow at once, and prose if not
+        self.is_spaced = False  # a value stood a blank line below its key, so the next may too
         self.in_fence = False
         self.fence_has_keys = False
 
@@ -73,6 +77,7 @@ class _Run:
             self.ended.append(self.entries)
             self.entries, self.fields = [], set()
         self.open, self.is_interrupted = None, False
+        self.after_title = self.needs_field = self.is_spaced = False
 
     def interrupt(self) -> None:
         """Something short of a paragraph came between. The run goes on only if it then adds a field to a header."""
@@ -89,22 +94,30 @@ class _Run:
 
     def add(self, number: int, shape: Shape, after_blank: bool) -> None:
         kind = shape.kind
-        if kind is Kind.TEXT and not self.entries:
+        if not self.entries and kind is Kind.TEXT:
             return
+        if self.needs_field and (after_blank or kind is Kind.TEXT):
+            self.end()
+        is_apart = after_blank or self.after_title
+        self.after_title = self.needs_field = False
         if kind is Kind.FENCE:
             self.fence(is_start=not self.in_fence)
         elif kind is Kind.LAYOUT:
-            self.open = None
+            self.open, self.after_title = None, True
         elif kind is Kind.TABLE_RULE:
             self._drop_column_titles()
         elif not shape.field and self.open and _continues(self.open, shape, after_blank and not self._opens_fence()):
+            self.is_spaced |= after_blank and self.open.awaits_value and not shape.is_bullet
             self.open.more.append(shape)
         elif kind is Kind.PAIR:
-            self._add_pair(Entry(number, shape), after_blank)
-        elif _is_prose(shape, after_blank) and (self.fence_has_keys or not self.in_fence):
-            self.end()
-        else:
+            self._add_pair(Entry(number, shape._replace(is_title=True) if self.is_spaced else shape), after_blank)
+        elif self._opens_fence() or not _is_prose(shape, is_apart):
             self.interrupt()
+        elif len(shape.body) <= 20 and shape.body.count(" ") < 2 and not ends_like_sentence(shape.body):
+            self.interrupt()
+            self.needs_field = True
+        else:
+            self.end()
 
     def _opens_fence(self) -> bool:
         return self.in_fence and not self.fence_has_keys
@@ -135,11 +148,11 @@ class _Run:
         self.open = None
 
 
-def _is_prose(shape: Shape, after_blank: bool) -> bool:
+def _is_prose(shape: Shape, is_apart: bool) -> bool:
     if shape.is_bullet or shape.indent:
-        return after_blank and not shape.indent
+        return is_apart and not shape.indent
     text = without_remarks(shape.body)
-    return after_blank or ends_like_sentence(text) or text.count(" ") > 3
+    return is_apart or ends_like_sentence(text) or text.count(" ") > 3
 
 
 def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
@@ -148,12 +161,19 @@ def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
     is_nested = line.indent > key.indent or (line.is_bullet and not key.is_bullet)
     if line.is_row or (line.kind is Kind.PAIR and not _may_be_value(entry, line, is_nested)):
         return False
-    if name is Field.WORK_ITEM_ID or name in SHA_FIELDS:
+    if name in _ONE_TOKEN_FIELDS:
         return entry.awaits_value and _is_token(line.body, name, is_apart=after_blank and not key.is_title)
+    if not entry.more:
+        # What says `none` is complete, and `none` is a value however far below its key.
+        if entry.value and is_empty(entry.value):
+            return False
+        if not entry.value and says_none(line.body):
+            return True
     if after_blank and not (key.is_title and entry.awaits_value) and line.indent <= key.indent:
         # A list may stand apart from its key. Under a template's last, empty field it is the author's own summary.
         is_loose_list = entry.awaits_value or (bool(entry.more) and entry.more[-1].is_bullet)
-        if not (line.is_bullet and is_nested and is_loose_list) or name is Field.TERMINAL_RECEIPT:
+        is_actions = name in ACTION_FIELDS and entry.awaits_value and _first_action(line.body) in COMMON_ACTIONS
+        if not (is_actions or (line.is_bullet and is_nested and is_loose_list)) or name is Field.TERMINAL_RECEIPT:
             return False
         return name not in LIST_FIELDS or _is_items(line.body, name)
     if name in LIST_FIELDS:
@@ -161,7 +181,7 @@ def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
     if name is None or name in FREE_TEXT_FIELDS:
         is_sibling = line.is_bullet and not is_nested
         return is_nested or not (is_sibling or _FOOTER.match(line.body))
-    return entry.awaits_value and not ends_like_sentence(line.body) and line.body.count(" ") < 4
+    return entry.awaits_value and not (_is_prose(line, is_apart=False) or _FOOTER.match(line.body))
 
 
 def _may_be_value(entry: Entry, line: Shape, is_nested: bool) -> bool:
@@ -186,8 +206,8 @@ def _is_token(text: str, name: Field | None, *, is_apart: bool) -> bool:
 
 def _continues_list(entry: Entry, line: Shape, is_nested: bool) -> bool:
     name, previous = entry.shape.field, entry.more[-1].body if entry.more else entry.value
-    if entry.value and is_empty(entry.value):
-        return False
+    if len(entry.more) > MAX_LIST_LENGTH:
+        return True  # it will be refused, so there is no need to look
     if is_nested or (name in ACTION_FIELDS and bool(previous) and starts_with_condition(line.body)):
         return True
     if _FOOTER.match(line.body) or not _is_items(line.body, name):
@@ -197,8 +217,11 @@ def _continues_list(entry: Entry, line: Shape, is_nested: bool) -> bool:
     if name not in ACTION_FIELDS:
         return bool(_ID_LIKE.search(line.body))
     # "Thanks" under a list is a sign-off, where "push" or "Merge" is one more action.
-    first = plain(without_remarks(_SEPARATOR.split(line.body, maxsplit=1)[0]))
-    return first[:1].islower() or action_name(first) in COMMON_ACTIONS
+    return line.body.lstrip("`")[:1].islower() or _first_action(line.body) in COMMON_ACTIONS
+
+
+def _first_action(text: str) -> str:
+    return action_name(plain(without_remarks(_SEPARATOR.split(text, maxsplit=1)[0])))
 
 
 def _is_items(text: str, name: Field | None) -> bool:

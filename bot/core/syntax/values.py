@@ -9,7 +9,7 @@ _WRAPPERS = (
     *(("“", "”"), ("‘", "’"), ("「", "」"), ("『", "』")),
 )
 _OPENERS = frozenset("`" + "".join(opener for opener, _ in _WRAPPERS))
-_CODE = re.compile(r"(`++)((?:(?!\1).)++)\1$")
+_CODE = re.compile(r"(`{1,3}+)((?:(?!\1).)++)\1$")
 _ESCAPE = re.compile(r"(?<!\\)\\++(?=[_*\[\]|#<>~()-])")
 _REMARK = r"(?: ?\(.*\)| ?【.*】| (?:--?|#|//|→) .*| ?[※。].*)?[.。]?$"
 _NOTHING = (

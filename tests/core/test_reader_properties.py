@@ -1,0 +1,89 @@
+"""Properties over generated texts."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from bot.core.commands import read_commands
+from bot.core.header import ACTION_FIELDS, LIST_FIELDS, SHA_FIELDS, Field, Header
+from bot.core.reader import read_header
+from bot.core.syntax.blocks import Place, scan
+from bot.core.writer import write_header
+
+seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
+
+FRAGMENTS = [
+    *(f"\n{name}: " for name in Field),
+    *"\n\r\0\ud800\u200b\t `*_|<>[](),/\\:-#あ",
+    *(
+        "\n\n",
+        "\n```\n",
+        "<!--",
+        "-->",
+        "<br>",
+        "\\n",
+        "none",
+        "merge",
+        "abc1234",
+        "\n/handoff set ",
+        "\n/handoff sync ",
+    ),
+]
+texts = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3), max_size=30).map("".join)
+words = st.text('ab1請ー _*-,/:#()[]"', max_size=12).map(lambda middle: f"x{middle}1") | st.sampled_from(
+    ["__init__", '"quoted"', "[a](b)", "use `a` here", "a <!-- b --> c", "a<br>b", "a <b>b</b>", "ends\\", "a\\_b"]
+)
+
+
+def value_of(name):
+    if name in SHA_FIELDS:
+        return st.text("0123456789abcdef", min_size=7, max_size=40)
+    if name in ACTION_FIELDS:
+        return st.lists(st.sampled_from(["push", "force-push", "merge-(after-ci,-ok)"]), min_size=1, unique=True).map(
+            tuple
+        )
+    return st.lists(words, min_size=1, max_size=3, unique=True).map(tuple) if name in LIST_FIELDS else words
+
+
+headers = st.fixed_dictionaries(
+    {Field.WORK_ITEM_ID: words},
+    optional={name: st.none() | value_of(name) for name in Field if name is not Field.WORK_ITEM_ID},
+).map(Header)
+
+
+@seeded
+@given(texts)
+def test_any_text_gives_storable_values_and_one_line_messages(text):
+    reading = read_header(text)
+    results = list(reading.notes)
+    for header in filter(None, [reading.header, *(command.patch for command in read_commands(text))]):
+        results += [*header.problems.values(), *(header.text(name) or "" for name in header.values)]
+    assert not set("".join(results)) & set("\0\ud800\n\r")
+
+
+@seeded
+@given(headers, st.sampled_from(["{}", "```text\n{}\n```"]))
+def test_a_written_header_reads_back_the_same(header, wrapper):
+    assert read_header(wrapper.format(write_header(header))).header == header
+
+
+def test_a_header_is_written_plainly_and_in_order():
+    header = Header({Field.AUTHORIZED_ACTIONS: None, Field.ROLE: None, Field.PREDECESSOR_WORK_ITEM: ("a-1", "b-2")})
+    assert write_header(header) == "PREDECESSOR_WORK_ITEM: a-1, b-2\nROLE:\nAUTHORIZED_ACTIONS: none"
+
+
+BLOCKS = ["", "", "x", "x", "  x", "    x", "\tx", "> x", ">", "> # x", "- x", "1. x", "  - x", "- > x", "# x", "---"]
+BLOCKS += ["```", "  ```", "    ```", "````", "~~~", "- ```", "> ```", "``` a`b"]
+
+
+@settings(seeded, max_examples=500)
+@given(st.lists(st.sampled_from(BLOCKS), max_size=8).map("\n".join))
+def test_quotes_and_code_are_where_commonmark_puts_them(text):
+    expected = {}
+    for token in MarkdownIt().parse(text):
+        if kind := {"blockquote_open": "quote", "fence": "fence", "code_block": "indented"}.get(token.type):
+            for index in range(*token.map):
+                expected.setdefault(index + 1, kind)
+    kinds = {Place.TEXT: None, Place.QUOTE: "quote", Place.UNDER_QUOTE: "quote", Place.INDENTED: "indented"}
+    found = {number: kinds.get(place, "fence") for number, place, _, _ in scan(text)}
+    assert found == {number: expected.get(number) for number in found}
