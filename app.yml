@@ -9,7 +9,7 @@ default_events:
   - issue_comment
   - push # a change of the policy file
   - merge_group
-  - repository # deletions and transfers
+  - repository # deletions, transfers and a new default branch
 
 default_permissions:
   metadata: read # who has write access; rulesets

@@ -8,36 +8,56 @@ from tests.harness import Server, header
 
 
 def story(server):
-    """Yields (what happened, the pull request, the comment worth reading)."""
+    """Yields (a name, what happened, the pull request, the comment worth reading)."""
+
+    def ask(pr, command):
+        pr.comment(command)
+        server.settle()
+        return pr.bot_comments[-1].body
+
     repo = server.gh.add_repo("acme/shop")
-    pr = repo.open_pull("feat/refund", "Adds the refund API.")
+    repo.commit("main", {".github/handoff-context.yml": "entry: [README.md]"})
+    repo.protect("main", ["test", "e2e"])
+    pr = repo.open_pull("feat/refund", "Adds the refund API.", title="Add the refund API")
     server.settle()
-    yield "An agent opens a pull request that has no WORK_ITEM_ID.", pr, pr.summary
+    yield "missing", "An agent opens a pull request that has no WORK_ITEM_ID.", pr, pr.summary
 
+    handed = pr.head
     fields = {"EXECUTOR": "Claude Code", "AUTHORIZED_ACTIONS": "edit, commit, push", "NEXT_ACTION": "add the tests"}
-    pr.edit(body=header(pr.head, "refund-api", **fields))
+    pr.edit(body=header(handed, "refund-api", **fields))
+    pr.review("reviewer")
     server.settle()
-    yield "It puts the header in the description.", pr, None
+    yield "passing", "It puts the header in the description.", pr, None
 
-    pr.push(message="Round refunds half up", author="reviewer")
+    pr.push(message="Round refunds half up", author="Codex")
     server.settle()
-    yield "Someone else pushes, so what was handed over is stale.", pr, pr.summary
+    yield "stale", "Another agent pushes, so what was handed over is stale.", pr, pr.summary
 
     pr.comment(f"/handoff sync {pr.head}")
     server.settle()
-    yield "The agent reads the new commit and sends the sync line.", pr, None
+    yield "synced", "That agent sends the sync line.", pr, None
 
-    pr.comment("/handoff finish refund API merged, tests pass")
+    answer = ask(pr, f"/handoff check push {handed[:7]}")
+    yield "check", "The first agent, still on the old commit, asks whether it may push.", pr, answer
+
+    repo.add_check(pr.head, "test")
+    repo.add_check(pr.head, "lint", "skipped")
+    yield "status", "Someone is told that CI is green, and asks for the evidence.", pr, ask(pr, "/handoff status")
+
+    pr.comment("/handoff finish refunds are live, and round half up")
     pr.merge()
-    fields = {"PREDECESSOR_WORK_ITEM": "refund-api", "EXECUTOR": "Codex", "NEXT_ACTION": "add the refund button"}
-    successor = repo.open_pull("feat/refund-ui", header(repo.commit("feat/refund-ui"), "refund-ui", **fields))
+    fields = {"PREDECESSOR_WORK_ITEM": "refund-api", "EXECUTOR": "Cursor", "NEXT_ACTION": "add the refund button"}
+    body = header(repo.commit("feat/refund-ui"), "refund-ui", **fields)
+    pr = repo.open_pull("feat/refund-ui", body, title="Add the refund page")
     server.settle()
-    yield "The work is merged, and a successor names it.", successor, successor.summary
+    yield "successor", "The work is merged, and a successor names it.", pr, pr.summary
+
+    yield "resume", "A new chat asks for its brief.", pr, ask(pr, "/handoff resume")
 
 
 def main():
     with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder) as server:
-        for step, (happened, pr, comment) in enumerate(story(server), 1):
+        for step, (_, happened, pr, comment) in enumerate(story(server), 1):
             print(f"{step}. {happened}\n   #{pr.number} handoff [{pr.status.state}] {pr.status.description}\n")
             if comment:
                 print(textwrap.indent(comment.partition("\n")[2], "   │ ", lambda line: True), end="\n\n")

@@ -3,8 +3,10 @@
 import click
 
 from bot import __version__
+from bot.cli.config import config
 from bot.cli.parse import parse
 from bot.cli.server import serve
+from bot.cli.stats import stats
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -13,5 +15,5 @@ def main() -> None:
     """Check what an agent was told against live state, before anything is changed."""
 
 
-main.add_command(parse)
-main.add_command(serve)
+for command in (parse, config, serve, stats):
+    main.add_command(command)

@@ -1,16 +1,14 @@
 """`handoff parse`: show how a text is read."""
 
-import json
-import sys
-
 import click
 
+from bot.cli.output import fail, json_option, show
 from bot.core.header import Reading
 
 
 @click.command()
 @click.argument("file", default="-")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def parse(file: str, as_json: bool) -> None:
     """Show how a text's handoff header is read.
 
@@ -27,13 +25,8 @@ def parse(file: str, as_json: bool) -> None:
     except (OSError, ValueError) as error:
         cause = f"{error.strerror}; check the path." if isinstance(error, OSError) else str(error)
         message = f"Cannot read {'standard input' if file == '-' else click.format_filename(file)}: {cause}"
-        if not as_json:
-            raise click.ClickException(message) from error
-        click.echo(json.dumps({"status": "ERROR", "error": message}))
-        sys.exit(1)
-    output = _as_json(reading) if as_json else _as_text(reading)
-    # As bytes, so that a console's legacy code page cannot refuse a value.
-    click.echo(output.encode())
+        raise fail(as_json, message) from error
+    show(as_json, _as_json(reading), _as_text(reading))
 
 
 def _read(file: str) -> Reading:
@@ -56,15 +49,14 @@ def _read(file: str) -> Reading:
     return Reading(reading.header, (*reading.notes, *dict.fromkeys(patches)))
 
 
-def _as_json(reading: Reading) -> str:
+def _as_json(reading: Reading) -> dict[str, object]:
     header = reading.header
-    result = {
+    return {
         "status": "OK",
         "header": dict(header.values) if header else None,
         "problems": list(header.problems.values()) if header else [],
         "notes": list(reading.notes),
     }
-    return json.dumps(result, ensure_ascii=False, indent=2)
 
 
 def _as_text(reading: Reading) -> str:

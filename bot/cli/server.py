@@ -5,15 +5,17 @@ from contextlib import contextmanager
 
 import click
 
+from bot.cli.output import fail
+
 
 @contextmanager
-def _one_line_errors() -> Iterator[None]:
+def one_line_errors(as_json: bool = False) -> Iterator[None]:
     from bot.server.settings import StartupError
 
     try:
         yield
     except StartupError as error:
-        raise click.ClickException(str(error)) from None
+        raise fail(as_json, str(error)) from None
 
 
 @click.command()
@@ -26,5 +28,5 @@ def serve() -> None:
     """
     from bot.server import serve
 
-    with _one_line_errors():
+    with one_line_errors():
         serve.serve()

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from bot.core.ask import Ask
+from bot.core.authority import beyond_role, refusals
 from bot.core.fold import SHA, Fold, Source, names_head
-from bot.core.header import Field, Header
+from bot.core.header import Field, Header, Value
+from bot.core.names import read_sha, sha_matches
 from bot.core.place import Place, misplaced
-from bot.core.policy import Policy
-from bot.core.verdict import Cause, Decision, Finding, Verdict
+from bot.core.policy import Policy, Risk, Tier
+from bot.core.verdict import Cause, Decision, Finding, Verdict, unverified
 
 IDENTITY, STALE, AUTHORITY = Verdict.BLOCKED_IDENTITY, Verdict.BLOCKED_STALE_STATE, Verdict.BLOCKED_AUTHORITY
 GATED = {
@@ -19,6 +22,7 @@ GATED = {
     Field.AUTHORIZED_ACTIONS: AUTHORITY,
     Field.PROHIBITED_ACTIONS: AUTHORITY,
 }
+HIGH_RISK_FIELDS = (Field.EXECUTOR, Field.ROLE, Field.AUTHORIZED_ACTIONS, Field.COMPLETION_CRITERIA)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Case:
     place: Place
     policy: Policy = field(default_factory=Policy)
     author: str | None = None
+    risk: Risk = field(default_factory=Risk)
+    ask: Ask = field(default_factory=Ask)
 
     @property
     def header(self) -> Header:
@@ -36,17 +42,32 @@ class Case:
 
 
 def judge(case: Case) -> Decision:
-    if case.fold.header is None and case.policy.exempts(case.author):
-        return Decision(Verdict.EXEMPT, f"{case.author} needs no handoff header")
-    findings = sorted([*_problems(case), *_identity(case), *_staleness(case)], key=lambda found: found.verdict.rank)
+    if case.policy.error:
+        return unverified(case.policy.error, "Correct it in a pull request, which this will not block.")
+    exemption = _exemption(case)
+    findings = [*_expectation(case), *refusals(case.ask, case.header, case.fold.origins)]
+    if not exemption:
+        over_role = beyond_role(case.header, case.policy, _comment(case, Field.AUTHORIZED_ACTIONS))
+        findings = [*_problems(case), *_identity(case), *_high_risk(case), *_staleness(case), *over_role, *findings]
+    findings.sort(key=lambda finding: finding.verdict.rank)
     if findings:
         return Decision(findings[0].verdict, findings[0].headline, tuple(findings))
+    if exemption:
+        return Decision(Verdict.EXEMPT, exemption)
     return Decision(Verdict.OK, f"the header matches {case.place.head[:7]} ({case.header.text(Field.WORK_ITEM_ID)})")
 
 
 def told_apart(stated: str, live: str) -> tuple[str, str]:
     """Two SHAs, short unless that would hide a real prefix with an invented tail."""
     return (stated, live) if stated[:7] == live[:7] else (stated[:7], live[:7])
+
+
+def _exemption(case: Case) -> str | None:
+    if case.fold.header is not None:
+        return None
+    if case.policy.exempts(case.author):
+        return f"{case.author} needs no handoff header"
+    return "low-risk changes need no handoff header" if case.risk.tier is Tier.LOW else None
 
 
 def _comment(case: Case, name: Field) -> Source | None:
@@ -62,9 +83,12 @@ def _problems(case: Case) -> Iterator[Finding]:
         Field.PR: f"#{place.number}" if place.number else None,
         Field.REPOSITORY: next(iter(place.repositories), None),
     }
+    gated = dict.fromkeys(HIGH_RISK_FIELDS if case.risk.high else (), IDENTITY) | GATED
+    if case.policy.roles is not None:
+        gated.setdefault(Field.ROLE, AUTHORITY)
     for name, problem in header.problems.items():
-        if verdict := GATED.get(name):
-            fix = {name: live.get(name) or header.values.get(name) or f"<{name.lower()}>"}
+        if verdict := gated.get(name):
+            fix = {name: live.get(name) or header.values.get(name) or _blank(name)}
             yield Finding(verdict, Cause.BAD_VALUE, f"{name} cannot be read", problem, fix, _comment(case, name))
 
 
@@ -89,6 +113,44 @@ def _identity(case: Case) -> Iterator[Finding]:
             message = f"`{name}` is `{header.text(name)}`, but this is `{live}`. Was the header meant for other work?"
             headline = f"{name} in the header is not {live}"
             yield Finding(IDENTITY, Cause.WRONG_PLACE, headline, message, {name: live}, _comment(case, name))
+
+
+def _high_risk(case: Case) -> Iterator[Finding]:
+    if not case.risk.high:
+        return
+    header, head = case.header, case.place.head
+    # A receipt ends the grants, so asking for them then would block finished work.
+    excused = {*header.problems, *([Field.AUTHORIZED_ACTIONS] if header.text(Field.TERMINAL_RECEIPT) else [])}
+    empty = [name for name in HIGH_RISK_FIELDS if not header.text(name) and name not in excused]
+    fix: dict[Field, Value] = {name: _blank(name) for name in empty}
+    if empty and (grants := header.items(Field.AUTHORIZED_ACTIONS)):
+        fix[Field.AUTHORIZED_ACTIONS] = grants  # naming an executor or role would end them otherwise
+    needs = [str(name) for name in empty]
+    if names_head(header, head) and header.text(SHA) != head:
+        needs, fix[SHA] = [*needs, f"the full {SHA}"], head
+    if needs:
+        tier = "high" if case.risk.tier is Tier.HIGH else "UNKNOWN, which counts as high"
+        message = f"The risk is {tier} ({case.risk.reason}), so the header also needs {', '.join(needs)}."
+        yield Finding(IDENTITY, Cause.REQUIRED_FIELD, f"high risk needs {', '.join(needs)}", message, fix)
+
+
+def _blank(name: Field) -> Value:
+    return ("read",) if name is Field.AUTHORIZED_ACTIONS else f"<{name.lower()}>"
+
+
+def _expectation(case: Case) -> Iterator[Finding]:
+    """What the asker believes, which a rival who pushed and then refreshed the header has not changed."""
+    expected, place = case.ask.expected, case.place
+    if expected is not None and not sha_matches(expected, place.head):
+        if read_sha(expected):
+            old, new = told_apart(expected, place.head)
+            message = f"You were handed `{old}`, but the head is `{new}`. Read what changed before you go on."
+        else:
+            message = f"`{expected}` is not a SHA. Give 7 or more hex digits of the commit that you were handed."
+        yield Finding(STALE, Cause.NOT_EXPECTED, "the head is not the commit that was handed over", message)
+    if place.ended and {"push", "force-push", "merge"} & set(case.ask.actions):
+        message = f"The pull request is {place.ended}. Carry on in a new one, from a new branch."
+        yield Finding(STALE, Cause.ENDED, f"the pull request is {place.ended}", message)
 
 
 def _staleness(case: Case) -> Iterator[Finding]:

@@ -77,6 +77,14 @@ class Lineage:
         return [source for source, target in self.edges if target == self.own]
 
     @property
+    def ancestors(self) -> list[Node]:
+        """All shown pull requests that lead to this one, earliest first."""
+        found = {self.own}
+        while earlier := {source for source, target in self.edges if target in found} - found:
+            found |= earlier
+        return [node for node in self.nodes if node in found and node != self.own]
+
+    @property
     def after(self) -> list[Node]:
         return [target for source, target in self.edges if source == self.own]
 

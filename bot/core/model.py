@@ -30,6 +30,7 @@ class Pull:
     base_sha: str
     created_at: datetime
     updated_at: datetime
+    closed_at: datetime | None
     comment_count: int  # this and the next are 0 in listings
     file_count: int
 

@@ -28,6 +28,7 @@ class Place:
     head: str
     number: int | None = None
     repositories: tuple[str, ...] = ()  # the current name first, then the fork's and former ones
+    ended: str | None = None  # "merged" or "closed"
 
 
 def misplaced(header: Header, place: Place) -> dict[Field, str]:

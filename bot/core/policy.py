@@ -1,7 +1,27 @@
 """How strict the gate is in one repository."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+
+POLICY_PATH = ".github/handoff.yml"
+
+
+class Tier(StrEnum):
+    LOW = "low"
+    STANDARD = "standard"
+    HIGH = "high"
+    UNKNOWN = "UNKNOWN"  # treated as high
+
+
+@dataclass(frozen=True)
+class Risk:
+    tier: Tier = Tier.STANDARD
+    reason: str = ""
+
+    @property
+    def high(self) -> bool:
+        return self.tier in (Tier.HIGH, Tier.UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -10,6 +30,8 @@ class Policy:
     exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]")
     trusted_authors: tuple[str, ...] = ("claude[bot]", "chatgpt-codex-connector[bot]", "Copilot", "cursor[bot]")
     roles: Mapping[str, frozenset[str]] | None = None  # by `id_key` of the role
+    risk: Mapping[Tier, Sequence[str]] | None = None
+    error: str | None = None  # why the file could not be read; the rest is then the default
 
     def exempts(self, login: str | None) -> bool:
         return _listed(login, self.exempt_authors)

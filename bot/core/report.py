@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.core.gate import Case
-from bot.core.header import Field, Header
+from bot.core.header import Field
 from bot.core.model import Drift
-from bot.core.names import sha_matches
+from bot.core.names import read_sha, sha_matches
 from bot.core.verdict import Cause, Decision
 
 
@@ -24,14 +24,18 @@ class Report:
     decision: Decision
     notes: tuple[Note, ...] = ()
     drift: Drift | None = None  # of the stale SHA, once it has been looked up
+    head_unconfirmed: bool = False  # taken from the pull request, without asking the branch
 
     @property
     def stale_sha(self) -> str | None:
+        """The commit that someone wrongly takes for the head: the asker's, or else the header's."""
+        if self.decision.has(Cause.NOT_EXPECTED):
+            return read_sha(self.case.ask.expected or "")
         return self.case.header.text(Field.CURRENT_HEAD_SHA) if self.decision.has(Cause.STALE) else None
 
 
 def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterator[Note]:
-    header: Header = case.header
+    header = case.header
     blocking = {finding.message for finding in decision.findings}
     for name, problem in header.problems.items():
         if problem not in blocking:

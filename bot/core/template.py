@@ -21,3 +21,9 @@ def live_header(place: Place, work_item: str) -> Header:
         Field.CURRENT_HEAD_SHA: place.head,
     }
     return Header({name: value for name, value in values.items() if value})
+
+
+def blank_header() -> Header:
+    """The fields worth filling in at a handoff."""
+    names = (Field.EXECUTOR, Field.ROLE, Field.AUTHORIZED_ACTIONS, Field.NEXT_ACTION, Field.COMPLETION_CRITERIA)
+    return Header(dict.fromkeys(names))

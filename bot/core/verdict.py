@@ -37,6 +37,7 @@ class Cause(StrEnum):
     NO_SHA = "no_sha"
     STALE = "stale"
     NOT_EXPECTED = "not_expected"
+    ENDED = "ended"
     OVER_ROLE = "over_role"
     NOT_GRANTED = "not_granted"
 
@@ -67,5 +68,6 @@ class Decision:
         return any(finding.cause is cause for finding in self.findings)
 
 
-def unverified(reason: str) -> Decision:
-    return Decision(Verdict.UNVERIFIED, reason, (Finding(Verdict.UNVERIFIED, Cause.UNREADABLE, reason, reason),))
+def unverified(reason: str, advice: str = "") -> Decision:
+    message = f"{reason[:1].upper()}{reason[1:]}{'' if reason.endswith('?') else '.'} {advice}".strip()
+    return Decision(Verdict.UNVERIFIED, reason, (Finding(Verdict.UNVERIFIED, Cause.UNREADABLE, reason, message),))

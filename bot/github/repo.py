@@ -1,5 +1,7 @@
 """One repository on GitHub."""
 
+import base64
+from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
 
@@ -39,6 +41,29 @@ class Repo:
 
     def pull(self, number: int) -> Pull:
         return shapes.pull(self.api.get(f"{self.path}/pulls/{number}"))
+
+    def pulls(self, state: str) -> Iterator[Pull]:
+        """The most recently changed first, fetched as they are consumed."""
+        return map(shapes.pull, self.api.pages(f"{self.path}/pulls", state=state, sort="updated", direction="desc"))
+
+    def changed_paths(self, pull: Pull) -> list[str] | None:
+        """A rename counts both paths. None if GitHub cuts the list short, as it does at 3,000 files."""
+        files = list(self.api.pages(f"{self.path}/pulls/{pull.number}/files"))
+        if len(files) < pull.file_count:
+            return None
+        return [path for file in files for path in (file["filename"], file.get("previous_filename")) if path]
+
+    def file(self, path: str, ref: str | None, most: int) -> bytes | None:
+        """From the default branch without a `ref`. A file over `most` bytes comes back as one byte too long."""
+        found = self.api.find(f"{self.path}/contents/{quote(path)}", **({"ref": ref} if ref else {}))
+        if not isinstance(found, dict) or found["type"] != "file":
+            return None
+        return bytes(most + 1) if found["size"] > most else base64.b64decode(found["content"])
+
+    def files(self, sha: str) -> tuple[set[str], bool]:
+        """The paths in a commit, and whether that is all of them."""
+        tree = self.api.get(f"{self.path}/git/trees/{sha}", recursive=1)
+        return {entry["path"] for entry in tree["tree"] if entry["type"] == "blob"}, not tree["truncated"]
 
     def pulls_at(self, sha: str) -> list[int]:
         """The open pull requests whose head is this commit. GitHub may leave out those from forks."""
@@ -103,6 +128,20 @@ class Repo:
 
     def edit_comment(self, comment_id: int, body: str) -> None:
         self.api.write("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
+
+    def reactors(self, comment_id: int) -> set[str | None]:
+        reactions = self.api.pages(f"{self.path}/issues/comments/{comment_id}/reactions")
+        return {shapes.login(reaction.get("user")) for reaction in reactions}
+
+    def react(self, comment_id: int, content: str) -> bool:
+        """False if GitHub does not allow it."""
+        try:
+            self.api.write("POST", f"{self.path}/issues/comments/{comment_id}/reactions", {"content": content})
+        except GitHubError as error:
+            if _is_refusal(error):
+                return False
+            raise
+        return True
 
     def delete_comment(self, comment_id: int) -> None:
         try:

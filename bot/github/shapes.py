@@ -34,6 +34,7 @@ def pull(data: Any) -> Pull:
         base_sha=base["sha"],
         created_at=datetime.fromisoformat(data["created_at"]),
         updated_at=datetime.fromisoformat(data["updated_at"]),
+        closed_at=datetime.fromisoformat(data["closed_at"]) if data.get("closed_at") else None,
         comment_count=data.get("comments", 0),
         file_count=data.get("changed_files", 0),
     )

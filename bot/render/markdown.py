@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from urllib.parse import quote
 
 import jinja2
 
@@ -22,11 +23,11 @@ def render(template: str, **values: object) -> str:
     return clipped(page)
 
 
-def clipped(page: str) -> str:
+def clipped(page: str, most: int = MAX_BYTES) -> str:
     """Cut at a line's end to what GitHub accepts, closing a fence that the cut leaves open."""
-    if len(page.encode()) <= MAX_BYTES:
+    if len(page.encode()) <= most:
         return page
-    kept = page.encode()[: MAX_BYTES - 100].decode(errors="ignore").rpartition("\n")[0]
+    kept = page.encode()[: most - 100].decode(errors="ignore").rpartition("\n")[0]
     in_fence = len(re.findall(r"^```", kept, re.MULTILINE)) % 2
     return kept + "\n```" * in_fence + "\n\n… cut short to fit in a comment."
 
@@ -35,7 +36,7 @@ def header_lines(values: Mapping[Field, Value]) -> Ours:
     def safe(value: Value) -> Value:
         if isinstance(value, tuple):
             return tuple(escape.line(item, 200) for item in value[:_MAX_ITEMS])
-        return value and escape.line(value)
+        return value and escape.line(value, 2000)
 
     return Ours(write_header(Header({name: safe(value) for name, value in values.items()})).strip())
 
@@ -48,9 +49,9 @@ def patch_lines(values: Mapping[Field, Value]) -> Ours:
 
 
 def _link(url: str | None, label: str) -> Ours:
-    if not url or not re.fullmatch(r"https?://[^\s<>()\[\]|`]+", url):
+    if not url or not url.startswith(("https://", "http://")) or len(url) > 500:
         return Ours(escape.text(label))
-    return Ours(f"[{escape.text(label)}]({url})")
+    return Ours(f"[{escape.text(label)}]({quote(url, safe='/:?#=&%+', errors='replace')})")
 
 
 _ENVIRONMENT = jinja2.Environment(
@@ -63,6 +64,7 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters.update(
     header_lines=header_lines,
     patch_lines=patch_lines,
+    stated=lambda values: {name: value for name, value in values.items() if value and name != "NEXT_ACTION"},
     link=_link,
     label=lambda value: Ours(escape.label(value)),
     clip=lambda value, most: Ours(escape.text(value, most)),

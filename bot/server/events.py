@@ -5,10 +5,12 @@ from typing import Any
 
 from bot.core import markers
 from bot.core.commands import read_commands
+from bot.core.policy import POLICY_PATH
 from bot.core.reader import read_header
 from bot.server.nudges import Nudge, Reason
 
 _PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft"}
+_MOST_COMMITS_LISTED = 2048
 _QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-[0-9a-f]+$")
 
 
@@ -66,6 +68,20 @@ def _merge_group(payload: Any, app_id: str) -> Nudge | None:
     return _nudge(payload, reason, queued_pull(group["head_ref"]), group["head_sha"])
 
 
+def _push(payload: Any, app_id: str) -> Nudge | None:
+    repository = payload["repository"]
+    if payload["ref"] != f"refs/heads/{repository.get('default_branch')}":
+        return None
+    commits = [*(payload.get("commits") or ()), *filter(None, [payload.get("head_commit")])]
+    paths = {path for commit in commits for kind in ("added", "modified", "removed") for path in commit.get(kind) or ()}
+    all_listed = not payload.get("forced") and 0 < len(commits) < _MOST_COMMITS_LISTED
+    return None if all_listed and POLICY_PATH not in paths else _nudge(payload, Reason.POLICY)
+
+
+def _repository(payload: Any, app_id: str) -> Nudge | None:
+    return _nudge(payload, Reason.POLICY) if "default_branch" in (payload.get("changes") or {}) else None
+
+
 def _is_ours(comment: Any, app_id: str, text: str) -> bool:
     if app := comment.get("performed_via_github_app"):
         return app_id in (str(app["id"]), app.get("client_id"))
@@ -91,4 +107,10 @@ def _id(value: object, limit: int = 2**63) -> int:
     return value
 
 
-HANDLERS = {"pull_request": _pull_request, "issue_comment": _issue_comment, "merge_group": _merge_group}
+HANDLERS = {
+    "pull_request": _pull_request,
+    "issue_comment": _issue_comment,
+    "merge_group": _merge_group,
+    "push": _push,
+    "repository": _repository,
+}

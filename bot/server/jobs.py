@@ -6,11 +6,14 @@ import time
 import sqlalchemy as sa
 import structlog
 
+from bot.core.policy import Policy
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
 from bot.server.look import Look
 from bot.server.nudges import Job
-from bot.server.refresh import refresh, refuse_unknown_groups
+from bot.server.refresh import refresh
+from bot.server.remembered import Remembered
+from bot.server.repository_jobs import tend_repository
 from bot.server.store.inbox import Inbox
 
 log = structlog.get_logger()
@@ -23,6 +26,7 @@ class Jobs:
         self._engine = engine
         self._inbox = inbox
         self._app = app
+        self._policies = Remembered[Policy](most=256, seconds=600)
 
     def run(self, key: str) -> None:
         if not (job := self._inbox.take(key)):
@@ -57,12 +61,14 @@ class Jobs:
 
     def _work(self, job: Job) -> None:
         target = job.target
-        look = Look(job, self._app.repo(target.installation, target.repository), self._engine, self._app.login)
+        look = Look(
+            job, self._app.repo(target.installation, target.repository), self._engine, self._app.login, self._policies
+        )
         try:
             if target.number:
                 refresh(look)
             else:
-                refuse_unknown_groups(look)
+                tend_repository(look)
         except (UninstalledError, SuspendedError):
             log.info("installation is gone or suspended")
         except NotFoundError:

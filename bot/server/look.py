@@ -5,9 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import sqlalchemy as sa
 
+from bot.core.model import Pull
+from bot.core.policy import Policy
 from bot.github.repo import Repo
 from bot.server.nudges import Job, Nudge, Reason
+from bot.server.remembered import Remembered
 from bot.server.store.index import Index, open_index
+from bot.service.policy import load_policy
+from bot.service.snapshot import Snapshot, assemble, read_comments
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class Look:
     repo: Repo
     engine: sa.Engine
     app_login: str
+    policies: Remembered[Policy]
     _writers: dict[str, bool] = field(default_factory=dict)
 
     @property
@@ -24,6 +30,15 @@ class Look:
 
     def index(self) -> AbstractContextManager[Index]:
         return open_index(self.engine, self.job.target.repository)
+
+    def policy(self, *, fresh: bool = False) -> Policy:
+        """Remembered until any worker hears that it changed, which the database tells all of them."""
+        with self.index() as index:
+            key = (index.repository, index.policy_edition())
+        return self.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+
+    def snapshot(self, pull: Pull) -> Snapshot:
+        return assemble(self.repo, pull, read_comments(self.repo, pull), self.policy(), self.can_write, self.app_login)
 
     def can_write(self, login: str) -> bool:
         if login not in self._writers:

@@ -11,14 +11,16 @@ class Reason(StrEnum):
     CHANGED = "changed"
     ENQUEUED = "enqueued"  # into the merge queue
     DEQUEUED = "dequeued"
+    POLICY = "policy"  # the policy file may have changed
     SIBLING = "sibling"  # it shares, or shared, its head with a pull request that changed
+    MISSED = "missed"  # something changed for it that brought no event of its own
     NEIGHBOUR = "neighbour"  # the pull request just before or after this one changed
     RELATIVE = "relative"  # one further away did
 
     @property
     def live(self) -> bool:
         """Live nudges run at once. The others wait until their installation is idle, and run one at a time."""
-        return self in (Reason.PUSHED, Reason.CHANGED, Reason.ENQUEUED, Reason.DEQUEUED)
+        return self.priority <= Reason.POLICY.priority
 
     @property
     def priority(self) -> int:

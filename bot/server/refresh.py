@@ -8,24 +8,26 @@ from bot.core import markers
 from bot.core.lineage import Member, member_of, trace
 from bot.core.model import Comment, Pull
 from bot.core.report import Report
-from bot.core.status import Claim, status_for
-from bot.core.verdict import Verdict
+from bot.core.status import Claim
+from bot.core.verdict import Decision, Verdict
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 from bot.render.summary import summary
+from bot.server.answers import answer_commands
 from bot.server.look import Look
 from bot.server.nudges import Nudge, Reason
-from bot.server.statuses import claim_of, publish, publish_head, unseen_siblings
+from bot.server.statuses import claim_of, publish_head, unseen_siblings
+from bot.server.store import audit
 from bot.server.store.inbox import add_waiting
 from bot.server.store.index import Entry, Index
 from bot.service.evaluate import Head, evaluate, explain
-from bot.service.snapshot import Snapshot, is_insider, load
+from bot.service.snapshot import Snapshot, is_insider
 
 
 def refresh(look: Look) -> None:
     started, pull = time.time(), None
     try:
         pull = look.repo.pull(look.number)
-        snapshot = load(look.repo, pull, look.can_write, look.app_login)
+        snapshot = look.snapshot(pull)
         report = evaluate(look.repo, snapshot, _trust(look, pull))
     except GitHubError as error:
         _show_unverified(look, pull, error)
@@ -34,15 +36,11 @@ def refresh(look: Look) -> None:
     explained = explain(look.repo, snapshot, report)
     if explained.decision != report.decision:
         _show_status(look, snapshot, explained, started)
+    failure = answer_commands(look, snapshot, member.insider)
     if not snapshot.too_long:
         _show_summary(look, snapshot, explained, member)
-
-
-def refuse_unknown_groups(look: Look) -> None:
-    """A merge group that names no pull request gets an answer too, or the queue would wait for its timeout."""
-    claim = Claim(0, Verdict.UNVERIFIED, "the merge group's branch names no pull request", insider=True)
-    for sha in look.job.shas(Reason.ENQUEUED) - look.job.shas(Reason.DEQUEUED):
-        publish(look, sha, status_for([claim]), None)
+    if failure:
+        raise failure
 
 
 def _trust(look: Look, pull: Pull) -> Head:
@@ -60,7 +58,7 @@ def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float)
     routine = before is not None and before.head != pull.head and _trust(look, pull) is Head.TRUSTED
     insider = before.member.insider if before and routine else is_insider(pull, snapshot.policy, look.can_write)
     entry = Entry(pull.head, member_of(pull, report.case.header, insider), claim_of(pull.number, report, insider))
-    groups = _record(look, pull, entry, started)
+    groups = _record(look, pull, entry, report.decision, started)
     own_summary = _summaries(look, snapshot)[:1]
 
     def link(number: int) -> str:
@@ -80,12 +78,14 @@ def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float)
     return entry.member
 
 
-def _record(look: Look, pull: Pull, entry: Entry, started: float) -> set[str]:
+def _record(look: Look, pull: Pull, entry: Entry, decision: Decision, started: float) -> set[str]:
     """Indexes the pull request and, in the same transaction, nudges those it affects. Returns its merge groups."""
     with look.index() as index:
         index.lock(look.job.target.installation, pull.repository.name)
         before = index.entry(pull.number)
         index.save(pull, entry, before, started)
+        if pull.open:
+            audit.record_verdict(index, pull.number, decision)
         add_waiting(index.connection, list(_affected(look, index, before, entry)))
         ended = look.job.shas(Reason.DEQUEUED) if pull.open else index.groups(pull.number)
         index.change_groups(pull.number, look.job.shas(Reason.ENQUEUED) if pull.open else (), ended)
@@ -138,6 +138,7 @@ def _show_summary(look: Look, snapshot: Snapshot, report: Report, member: Member
         return
     with look.index() as index:
         lineage = trace(member, index)
+        audit.record_catches(index, pull.number, report, lineage)
     body = summary(pull, report, lineage)
     if existing:
         if existing[0].body.replace("\r\n", "\n").strip() != body:

@@ -10,7 +10,7 @@ from bot.server.look import Look
 from bot.server.nudges import Reason
 from bot.server.store.inbox import add_waiting
 from bot.service.evaluate import evaluate
-from bot.service.snapshot import is_insider, load
+from bot.service.snapshot import is_insider
 
 Corrections = Mapping[int, Claim | None]  # by number: a claim to use instead of the index's, or None to drop it
 _MAX_SIBLINGS = 20
@@ -76,5 +76,5 @@ def _live_claim(look: Look, number: int, sha: str) -> Claim | None:
         return None
     if not pull.open or pull.head != sha:
         return None
-    snapshot = load(look.repo, pull, look.can_write, look.app_login)
+    snapshot = look.snapshot(pull)
     return claim_of(number, evaluate(look.repo, snapshot), is_insider(pull, snapshot.policy, look.can_write))

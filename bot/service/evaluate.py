@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
+from bot.core.ask import Ask
 from bot.core.fold import SHA, fold, names_head, overridden_at, revive_description
 from bot.core.gate import Case, judge
 from bot.core.header import Field, Header
@@ -23,16 +24,23 @@ class Head(Enum):
     DOUBTED = auto()  # the branch decides
 
 
-def evaluate(repo: Repo, snapshot: Snapshot, trust: Head = Head.USUAL) -> Report:
+def evaluate(repo: Repo, snapshot: Snapshot, trust: Head = Head.USUAL, ask: Ask | None = None) -> Report:
     pull = snapshot.pull
     state = fold(snapshot.patches)
     head = _head(repo, pull, state.header or Header(), trust)
     if (overridden := overridden_at(state, head)) and repo.committed_at(head) > overridden:
         state = revive_description(state)
-    case = Case(state, _place(repo, pull, head, state.header or Header()), snapshot.policy, pull.author)
+    case = Case(
+        state,
+        _place(repo, pull, head, state.header or Header()),
+        snapshot.policy,
+        pull.author,
+        snapshot.risk,
+        ask or Ask(),
+    )
     if snapshot.too_long:
         return Report(case, unverified(f"over {MAX_COMMENTS:,} comments are too many to read; continue in a new PR"))
-    return Report(case, judge(case))
+    return Report(case, judge(case), head_unconfirmed=trust is Head.TRUSTED)
 
 
 def explain(repo: Repo, snapshot: Snapshot, report: Report) -> Report:
@@ -40,7 +48,7 @@ def explain(repo: Repo, snapshot: Snapshot, report: Report) -> Report:
     pull = snapshot.pull
     if pull.open and report.stale_sha:
         drift = repo.drift(report.stale_sha, report.case.place.head)
-        if drift.relation in (Relation.AHEAD, Relation.DIVERGED) and report.case.place.head == pull.head:
+        if report.head_unconfirmed and drift.relation in (Relation.AHEAD, Relation.DIVERGED):
             report = evaluate(repo, snapshot)
         report = replace(report, drift=drift if report.stale_sha else None)
     base_tip = repo.tip(pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
@@ -49,7 +57,7 @@ def explain(repo: Repo, snapshot: Snapshot, report: Report) -> Report:
 
 
 def _head(repo: Repo, pull: Pull, header: Header, trust: Head) -> str:
-    if trust is Head.DOUBTED:
+    if trust is Head.DOUBTED and pull.open:
         return repo.branch_head(pull) or pull.head
     if trust is Head.TRUSTED or not pull.open or not header.text(SHA) or names_head(header, pull.head):
         return pull.head
@@ -59,7 +67,7 @@ def _head(repo: Repo, pull: Pull, header: Header, trust: Head) -> str:
 
 def _place(repo: Repo, pull: Pull, head: str, header: Header) -> Place:
     names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
-    place = Place(pull.branch, head, pull.number, names)
+    place = Place(pull.branch, head, pull.number, names, None if pull.open else "merged" if pull.merged else "closed")
     ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
     former = tuple(name for name in unknown_repositories(header, place) if repo.id_of(name) in ids)
     return replace(place, repositories=names + former)

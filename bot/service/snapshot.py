@@ -1,6 +1,6 @@
 """One pull request's texts, and whose word counts on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.core.commands import Command, read_commands
@@ -8,9 +8,10 @@ from bot.core.fold import Patch, Source, merge
 from bot.core.header import Header
 from bot.core.markers import is_from_app
 from bot.core.model import Comment, Pull
-from bot.core.policy import Policy
+from bot.core.policy import Policy, Risk
 from bot.core.reader import read_header
 from bot.github.repo import Repo
+from bot.service.policy import applied
 
 MAX_COMMENTS = 5000
 
@@ -30,20 +31,33 @@ class Text:
 class Snapshot:
     pull: Pull
     policy: Policy
+    risk: Risk
     comments: tuple[Comment, ...]
     texts: tuple[Text, ...]
-    too_long: bool = False  # then only the description was read
+
+    @property
+    def too_long(self) -> bool:
+        """Then only the description was read."""
+        return self.pull.comment_count > MAX_COMMENTS
 
     @property
     def patches(self) -> list[Patch]:
         return [Patch(text.source, text.header) for text in self.texts if text.header and text.counts]
 
 
-def load(repo: Repo, pull: Pull, can_write: Callable[[str], bool], app_login: str | None = None) -> Snapshot:
-    too_long = pull.comment_count > MAX_COMMENTS
-    comments = [] if too_long else repo.comments(pull.number)
-    policy = Policy()
+def read_comments(repo: Repo, pull: Pull) -> list[Comment]:
+    return [] if pull.comment_count > MAX_COMMENTS else repo.comments(pull.number)
 
+
+def assemble(
+    repo: Repo,
+    pull: Pull,
+    comments: Sequence[Comment],
+    policy: Policy,
+    can_write: Callable[[str], bool],
+    app_login: str | None = None,
+) -> Snapshot:
+    policy, risk = applied(repo, pull, policy)
     description = read_header(pull.body)
     texts = [Text(Source(pull.url, pull.author), description.header, description.notes)]
     for comment in comments:
@@ -57,7 +71,7 @@ def load(repo: Repo, pull: Pull, can_write: Callable[[str], bool], app_login: st
             headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
             source = Source(comment.url, author, comment.id, comment.created_at)
             texts.append(Text(source, merge(headers) if headers else None, reading.notes, commands, counts))
-    return Snapshot(pull, policy, tuple(comments), tuple(texts), too_long)
+    return Snapshot(pull, policy, risk, tuple(comments), tuple(texts))
 
 
 def is_insider(pull: Pull, policy: Policy, can_write: Callable[[str], bool]) -> bool:

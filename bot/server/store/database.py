@@ -1,7 +1,8 @@
 """Opening and migrating the database."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,19 @@ def migrate(settings: Settings) -> None:
         raise StartupError("The database was written by a newer Handoff. Upgrade Handoff.") from None
     except sa.exc.DBAPIError as error:
         raise StartupError(f"The database in HANDOFF_DATA_DIR cannot be opened: {error.orig}.") from None
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def existing_database(settings: Settings) -> Iterator[sa.Engine]:
+    """For commands that only read: an empty answer from a new database would hide a wrong setting."""
+    if not (settings.handoff_data_dir / "handoff.sqlite").exists():
+        raise StartupError(f"There is no database in {settings.handoff_data_dir}. Use the server's HANDOFF_DATA_DIR.")
+    migrate(settings)
+    engine = open_engine(settings.database)
+    try:
+        yield engine
     finally:
         engine.dispose()
 

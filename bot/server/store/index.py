@@ -14,7 +14,7 @@ from bot.core.model import Pull, Status
 from bot.core.status import Claim
 from bot.core.verdict import Verdict
 from bot.server.store.database import insert, upsert
-from bot.server.store.tables import mentions, merge_groups, pulls, repositories, statuses
+from bot.server.store.tables import answers, mentions, merge_groups, pulls, repositories, statuses
 
 _RECENT_IDS = 500
 _KEYS_PER_QUERY = 500
@@ -30,12 +30,32 @@ class Entry:
 class Index:
     def __init__(self, connection: sa.Connection, repository: int) -> None:
         self.connection = connection
-        self._repository = repository
+        self.repository = repository
         self._pulls = pulls.select().where(pulls.c.repository == repository)
 
     def lock(self, installation: int, name: str) -> None:
         """Writers of one repository take turns, so that two new relatives cannot miss each other."""
-        upsert(self.connection, repositories, {"id": self._repository, "installation": installation, "name": name})
+        upsert(self.connection, repositories, {"id": self.repository, "installation": installation, "name": name})
+
+    def policy_edition(self) -> float | None:
+        edition: float | None = self.connection.scalar(
+            sa.select(repositories.c.policy_edition).filter_by(id=self.repository)
+        )
+        return edition
+
+    def outdate_policy(self, installation: int) -> None:
+        edition = {"id": self.repository, "installation": installation, "policy_edition": time.time()}
+        upsert(self.connection, repositories, edition)
+
+    def is_answered(self, comment: int) -> bool:
+        return bool(
+            self.connection.execute(answers.select().filter_by(repository=self.repository, comment=comment)).first()
+        )
+
+    def mark_answered(self, comment: int) -> None:
+        upsert(
+            self.connection, answers, {"repository": self.repository, "comment": comment, "answered_at": time.time()}
+        )
 
     def entry(self, number: int) -> Entry | None:
         row = self.connection.execute(self._pulls.where(pulls.c.number == number)).first()
@@ -46,11 +66,16 @@ class Index:
         return [_entry(row).claim for row in rows if row.open]
 
     def save(self, pull: Pull, entry: Entry, before: Entry | None, checked_at: float) -> None:
-        times = {"updated_at": pull.updated_at.timestamp(), "checked_at": checked_at}
-        where = {"repository": self._repository, "head": entry.head}
+        times = {
+            "created_at": pull.created_at.timestamp(),
+            "closed_at": pull.closed_at.timestamp() if pull.closed_at else None,
+            "updated_at": pull.updated_at.timestamp(),
+            "checked_at": checked_at,
+        }
+        where = {"repository": self.repository, "head": entry.head}
         upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.claim), **where, **times})
         old, new = _digests(before.member) if before else set(), _digests(entry.member)
-        own = {"repository": self._repository, "number": pull.number}
+        own = {"repository": self.repository, "number": pull.number}
         if old - new:
             self.connection.execute(mentions.delete().filter_by(**own).where(mentions.c.digest.in_(old - new)))
         if new - old:
@@ -60,7 +85,7 @@ class Index:
         digests = [_digest(key) for key in keys]
         for start in range(0, len(digests), _KEYS_PER_QUERY):
             numbers = sa.select(mentions.c.number).where(
-                mentions.c.repository == self._repository,
+                mentions.c.repository == self.repository,
                 mentions.c.digest.in_(digests[start : start + _KEYS_PER_QUERY]),
             )
             rows = self.connection.execute(self._pulls.where(pulls.c.number.in_(numbers))).all()
@@ -72,11 +97,11 @@ class Index:
         return [row.work_item for row in rows if row.work_item and row.insider]
 
     def status(self, sha: str) -> Status | None:
-        row = self.connection.execute(statuses.select().filter_by(repository=self._repository, sha=sha)).first()
+        row = self.connection.execute(statuses.select().filter_by(repository=self.repository, sha=sha)).first()
         return Status(row.state, row.description) if row else None
 
     def set_status(self, sha: str, status: Status | None) -> None:
-        key = {"repository": self._repository, "sha": sha}
+        key = {"repository": self.repository, "sha": sha}
         if status:
             upsert(self.connection, statuses, {**key, **asdict(status), "written_at": time.time()})
         else:
@@ -84,11 +109,11 @@ class Index:
 
     def groups(self, number: int) -> set[str]:
         """The merge groups that stand for this pull request."""
-        shas = sa.select(merge_groups.c.sha).filter_by(repository=self._repository, number=number)
+        shas = sa.select(merge_groups.c.sha).filter_by(repository=self.repository, number=number)
         return set(self.connection.scalars(shas))
 
     def change_groups(self, number: int, added: Collection[str], removed: Collection[str]) -> None:
-        own = {"repository": self._repository, "number": number}
+        own = {"repository": self.repository, "number": number}
         for sha in added:
             self.connection.execute(insert(self.connection, merge_groups).on_conflict_do_nothing(), {**own, "sha": sha})
         if removed:

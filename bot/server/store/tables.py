@@ -51,7 +51,8 @@ repositories = Table(
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     Column("installation", BigInteger, nullable=False),
-    Column("name", Text, nullable=False),
+    Column("name", Text, nullable=False, server_default=""),
+    Column("policy_edition", Double),  # when its policy was last known to change
 )
 
 pulls = Table(
@@ -71,6 +72,8 @@ pulls = Table(
     Column("verdict", Text, nullable=False),
     Column("headline", Text, nullable=False),
     Column("observe", Boolean, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Column("closed_at", Double),
     Column("updated_at", Double, nullable=False),  # as GitHub gave it
     Column("checked_at", Double, nullable=False),
     Index("pulls_by_head", "repository", "head"),
@@ -103,4 +106,26 @@ merge_groups = Table(
     Column("repository", BigInteger, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("sha", Text, primary_key=True),
+)
+
+answers = Table(
+    "answers",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("comment", BigInteger, primary_key=True),
+    Column("answered_at", Double, nullable=False),
+)
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("seq", _SEQUENCE, primary_key=True),
+    Column("repository", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("subject", Text),
+    Column("verdict", Text, nullable=False),
+    Column("causes", Text, nullable=False),
+    Index("audit_by_subject", "repository", "number", "kind", "subject", unique=True),
 )

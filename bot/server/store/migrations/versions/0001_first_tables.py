@@ -9,6 +9,26 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "answers",
+        sa.Column("repository", sa.BigInteger(), nullable=False),
+        sa.Column("comment", sa.BigInteger(), nullable=False),
+        sa.Column("answered_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "comment"),
+    )
+    op.create_table(
+        "audit",
+        sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("repository", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("at", sa.Double(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("verdict", sa.Text(), nullable=False),
+        sa.Column("causes", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("seq"),
+    )
+    op.create_index("audit_by_subject", "audit", ["repository", "number", "kind", "subject"], unique=True)
+    op.create_table(
         "inbox",
         sa.Column("seq", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("delivery", sa.Text(), nullable=True),
@@ -79,6 +99,8 @@ def upgrade() -> None:
         sa.Column("verdict", sa.Text(), nullable=False),
         sa.Column("headline", sa.Text(), nullable=False),
         sa.Column("observe", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("closed_at", sa.Double(), nullable=True),
         sa.Column("updated_at", sa.Double(), nullable=False),
         sa.Column("checked_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("repository", "number"),
@@ -89,7 +111,8 @@ def upgrade() -> None:
         "repositories",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("installation", sa.BigInteger(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), server_default="", nullable=False),
+        sa.Column("policy_edition", sa.Double(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(

@@ -1,0 +1,51 @@
+"""The part of the gate that weighs actions."""
+
+from collections.abc import Iterator, Mapping
+
+from bot.core.ask import Ask
+from bot.core.fold import Source
+from bot.core.header import Field, Header
+from bot.core.names import id_key
+from bot.core.policy import Policy
+from bot.core.verdict import Cause, Finding, Verdict
+
+ALWAYS_ALLOWED = frozenset({"read", "comment"})
+GRANTS = Field.AUTHORIZED_ACTIONS
+
+
+def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Iterator[Finding]:
+    if policy.roles is None:
+        return
+    role = header.text(Field.ROLE)
+    cap = policy.roles.get(id_key(role or ""))
+    allowed = ALWAYS_ALLOWED | (cap or frozenset())
+    if excess := ", ".join(action for action in _grants(header) if action not in allowed):
+        if cap is None:
+            who = f"The policy lists no role `{role}`" if role else "The header has no `ROLE`"
+            message = f"{who}, so it cannot grant `{excess}`. The roles are: {', '.join(policy.roles) or 'none'}."
+        else:
+            message = f"The policy does not let the role `{role}` have `{excess}`."
+        fix = {GRANTS: tuple(action for action in header.items(GRANTS) if action in allowed) or ("read",)}
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, f"the role may not {excess}", message, fix, comment)
+
+
+def refusals(ask: Ask, header: Header, origins: Mapping[Field, Source]) -> Iterator[Finding]:
+    """These offer no line to send: the asker is not the one to grant the action."""
+    for action in ask.actions:
+        if action in ALWAYS_ALLOWED:
+            continue
+        if action in header.items(Field.PROHIBITED_ACTIONS):
+            name, message = Field.PROHIBITED_ACTIONS, f"`{action}` is in `PROHIBITED_ACTIONS`."
+        elif action not in _grants(header):
+            name, message = GRANTS, f"`{action}` is not in `{GRANTS}` ({header.text(GRANTS) or 'none'})."
+        else:
+            continue
+        source = origins.get(name)
+        message += " Ask whoever handed the work over to change that."
+        comment = source if source and source.comment_id else None
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, f"{action} is not granted", message, {}, comment)
+
+
+def _grants(header: Header) -> list[str]:
+    """`merge (after approval)` grants nothing, not even to someone who asks in those words."""
+    return [action for action in header.items(GRANTS) if "(" not in action]

@@ -1,0 +1,26 @@
+"""All that a new chat needs to carry on."""
+
+from dataclasses import dataclass
+
+from bot.core.evidence import Evidence
+from bot.core.lineage import Lineage
+from bot.core.model import Pull
+from bot.core.report import Report
+
+
+@dataclass(frozen=True)
+class ReadingList:
+    """The context files in reading order, all at one commit."""
+
+    pin: str = ""
+    urls: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Brief:
+    pull: Pull
+    report: Report
+    evidence: Evidence
+    lineage: Lineage
+    reading: ReadingList

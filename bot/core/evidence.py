@@ -1,0 +1,69 @@
+"""What GitHub records about a commit, apart from anyone's narrative."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from bot.core.status import CONTEXT
+
+ABSENT = "absent"
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check run or a commit status."""
+
+    name: str
+    sha: str
+    result: str
+    workflow: str | None = None
+    url: str | None = None
+    app_id: int | None = None
+    required: bool | None = False  # None when GitHub would not say
+
+    @property
+    def passed(self) -> bool:
+        return self.result == "success"
+
+
+@dataclass(frozen=True)
+class Requirement:
+    name: str
+    app_id: int | None = None  # None when any source will do
+
+    def is_met_by(self, check: Check) -> bool:
+        same_source = None in (self.app_id, check.app_id) or self.app_id == check.app_id
+        return same_source and self.name.casefold() == check.name.casefold()
+
+
+@dataclass(frozen=True)
+class Review:
+    author: str
+    state: str
+    sha: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    head: str
+    checks: tuple[Check, ...]  # those that need attention first
+    reviews: tuple[Review, ...]
+    gaps: tuple[str, ...]  # what could not be read
+
+
+def weigh(
+    head: str, checks: Iterable[Check], required: Collection[Requirement], *, all_rules: bool, all_checks: bool
+) -> tuple[Check, ...]:
+    """Marks the required checks and adds those that never reported. Handoff's own status is no evidence."""
+    checks = list(checks)
+    otherwise = False if all_rules else None
+    marked = [replace(c, required=any(rule.is_met_by(c) for rule in required) or otherwise) for c in checks]
+    unmet = dict.fromkeys(rule.name for rule in required if not any(map(rule.is_met_by, checks)))
+    marked += [Check(name, head, ABSENT if all_checks else "unknown", required=True) for name in unmet]
+    marked = [check for check in marked if check.name.casefold() != CONTEXT]
+    return tuple(sorted(marked, key=lambda check: (check.passed, not check.required, check.name)))
+
+
+def standing(reviews: Iterable[Review]) -> tuple[Review, ...]:
+    """Each reviewer's last approval or request for changes, unless it was dismissed."""
+    last = {review.author: review for review in reviews if review.state not in ("COMMENTED", "PENDING")}
+    return tuple(review for review in last.values() if review.state != "DISMISSED")

@@ -1,0 +1,128 @@
+"""Reading a settings file that a person wrote: strictly, safely, and naming the line of a mistake."""
+
+import difflib
+from typing import Annotated, Any, TypeVar
+
+import pydantic
+import yaml
+
+from bot.core.decoding import decode_text
+
+MAX_BYTES = 64 * 1024
+_MAX_NODES = 50_000  # with aliases expanded
+_MAX_DEPTH = 20
+
+
+class FileError(Exception):
+    def __init__(self, cause: str, line: int = 1) -> None:
+        super().__init__(f"line {line}: {cause}")
+        self.cause = cause
+        self.line = line
+
+
+class Strict(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+def _as_list(value: object) -> object:
+    return [] if value is None else [value] if isinstance(value, str) else value
+
+
+# A key with nothing after it is an empty list, and one value needs no brackets.
+Strings = Annotated[list[str], pydantic.BeforeValidator(_as_list, json_schema_input_type=list[str] | str | None)]
+Model = TypeVar("Model", bound=Strict)
+
+
+def read_model(data: bytes, model: type[Model]) -> Model:
+    if len(data) > MAX_BYTES:
+        raise FileError("the file is over 64 KiB; shorten it")
+    try:
+        text = decode_text(data).replace("\u00a0", " ")
+    except ValueError as error:
+        raise FileError(str(error).rstrip(".")) from None
+    try:
+        _refuse_runaways(text)
+        root, content = yaml.compose(text, yaml.SafeLoader), yaml.safe_load(text)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, text) from None
+    except yaml.reader.ReaderError as error:
+        raise FileError(
+            "a control character is not allowed; remove it", text.count("\n", 0, error.position) + 1
+        ) from None
+    except ValueError as error:  # a value that looks like a date or a number, and is none
+        raise FileError(f"{error}; put that value in quotes") from None
+    _refuse_repeats(root)
+    try:
+        return model.model_validate({} if content is None else content)
+    except pydantic.ValidationError as error:
+        raise min((_content_error(dict(e), root, model) for e in error.errors()), key=lambda e: e.line) from None
+
+
+def _refuse_runaways(text: str) -> None:
+    """Counts the nodes that aliases would expand to, without expanding them."""
+    total, sizes = 0, {}
+    opened: list[tuple[str | None, int]] = []
+    for event in yaml.parse(text, yaml.SafeLoader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, total))
+            sizes[event.anchor] = _MAX_NODES  # until it ends, an alias of it would never end
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            sizes[anchor] = total - before
+        total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if total > _MAX_NODES or len(opened) > _MAX_DEPTH:
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise FileError("aliases or nesting expand too far; write the values out", line)
+
+
+def _refuse_repeats(node: yaml.Node | None) -> None:
+    """YAML would keep the last of two equal keys in silence."""
+    seen = set()
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if key.value in seen:
+            raise FileError(f"`{key.value}` is given twice; join the two", key.start_mark.line + 1)
+        seen.add(key.value)
+        _refuse_repeats(value)
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> FileError:
+    lines = text.splitlines() or [""]
+    unclosed = "flow" in (error.context or "") or "quoted" in (error.context or "")
+    mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
+    number = min(mark.line + 1 if mark else 1, len(lines))
+    line = lines[number - 1]
+    if "\t" in line or "\u3000" in line:
+        fix = "indent with ordinary spaces"
+    elif "*" in line or "[bot]" in line:
+        fix = "close every bracket, and put patterns and `name[bot]` logins in quotes"
+    else:
+        fix = "check its colons, brackets and indentation"
+    return FileError(f"this is not valid YAML ({error.problem}); {fix}", number)
+
+
+def _content_error(error: dict[str, Any], root: yaml.Node | None, model: type[Strict]) -> FileError:
+    path, kind = error["loc"], error["type"]
+    name = "`" + ".".join(str(part) for part in path if isinstance(part, str)) + "`" if path else "the file"
+    if kind == "extra_forbidden":
+        schema = model.model_json_schema()
+        parts = schema.get("$defs", {}).values() if len(path) > 1 else [schema]
+        known = [key for part in parts for key in part.get("properties", ())]
+        near = difflib.get_close_matches(str(path[-1]), known, n=1)
+        cause = f"unknown key {name}; " + (f"did you mean `{near[0]}`?" if near else f"use {', '.join(known)}")
+    elif kind in ("model_type", "dict_type"):
+        cause = f"{name} must hold `key: value` lines, with a space after each colon"
+    else:
+        cause = f"{name}: " + error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    return FileError(cause, _line_of(root, path))
+
+
+def _line_of(node: yaml.Node | None, path: tuple[str | int, ...]) -> int:
+    line = node.start_mark.line if node else 0
+    for part in path:
+        if isinstance(node, yaml.MappingNode):
+            key, node = next(((k, v) for k, v in node.value if k.value == str(part)), (None, None))
+            line = key.start_mark.line if key else line
+        elif isinstance(node, yaml.SequenceNode) and isinstance(part, int):
+            node = node.value[part]
+            line = node.start_mark.line
+    return line + 1

@@ -1,0 +1,91 @@
+"""The answers to slash commands."""
+
+import difflib
+from collections.abc import Sequence
+
+from bot.core import markers
+from bot.core.brief import Brief
+from bot.core.commands import Command
+from bot.core.evidence import Evidence
+from bot.core.fold import Source
+from bot.core.header import Field, Header
+from bot.core.lineage import Lineage
+from bot.core.model import Pull
+from bot.core.report import Report
+from bot.core.template import blank_header, live_header, new_id
+from bot.render import escape
+from bot.render.markdown import MAX_BYTES, clipped, render
+from bot.render.summary import fix_for
+
+USAGE = {
+    "status": ("", "The verdict, with the checks and approvals on the head"),
+    "check": ("ACTION [SHA]", "May I do this? SHA is the commit that you were handed"),
+    "sync": ("SHA", "Sets `CURRENT_HEAD_SHA`, once you have read what changed"),
+    "set": ("FIELD: value", "Sets any fields, one a line"),
+    "finish": ("RECEIPT", "Sets `TERMINAL_RECEIPT`, which ends the grants"),
+    "lineage": ("", "The pull requests before and after this one, with their receipts"),
+    "resume": ("", "A brief to paste into a new chat"),
+    "template": ("", "A header filled from live state"),
+    "help": ("", "This list"),
+}
+
+
+def reply(source: Source, head: str, answers: Sequence[tuple[Command, str]], unanswered: int) -> str:
+    """One comment for all the commands in one comment."""
+    parts = []
+    for command, answer in answers:
+        asked = f"{command.name} {command.argument}".strip().replace("`", "")
+        opening = render("asked.md", asked=asked or "help", url=source.url, head=head)
+        parts.append(f"{opening}\n\n{clipped(answer, MAX_BYTES // len(answers) - 1000)}")
+    if unanswered:
+        parts.append(f"{unanswered} more commands were not answered. Send them in another comment.")
+    return f"{markers.reply_to(source.comment_id)}\n" + "\n\n---\n\n".join(parts)
+
+
+def verdict(pull: Pull, report: Report) -> str:
+    return render("verdict.md", report=report, fix=fix_for(pull, report))
+
+
+def status(pull: Pull, report: Report, evidence: Evidence) -> str:
+    return render("status.md", pull=pull, report=report, fix=fix_for(pull, report), evidence=evidence)
+
+
+def check(pull: Pull, report: Report) -> str:
+    return render("check.md", report=report, fix=fix_for(pull, report))
+
+
+def patched(pull: Pull, report: Report, patch: Header) -> str:
+    blocking = {finding.message for finding in report.decision.findings}
+    problems = [escape.text(problem) for problem in patch.problems.values() if problem not in blocking]
+    return "\n\n".join([verdict(pull, report), *problems])
+
+
+def nothing_changed(command: Command, pull: Pull, report: Report) -> str:
+    """For `sync`, `set` or `finish` without a usable argument."""
+    page = render("unchanged.md", command=command, usage=USAGE[command.name][0], fields=list(Field))
+    return f"{page}\n\n{verdict(pull, report)}" if command.name == "sync" else page
+
+
+def lineage(found: Lineage) -> str:
+    return render("whole_lineage.md", lineage=found, receipt_length=300)
+
+
+def resume(brief: Brief) -> str:
+    return f"Paste this into a new chat:\n\n```text\n{brief_text(brief)}\n```"
+
+
+def brief_text(brief: Brief) -> str:
+    return render("brief.txt", **vars(brief), fix=fix_for(brief.pull, brief.report))
+
+
+def template(pull: Pull, report: Report) -> str:
+    """What is in force is carried over, so that pasting the template clears nothing."""
+    case = report.case
+    live = live_header(case.place, case.fold.work_item or new_id(pull.created_at, pull.branch))
+    header = Header({**blank_header().values, **case.header.values, **live.values})
+    return render("template.md", header=header)
+
+
+def usage(unknown: str | None = None) -> str:
+    near = difflib.get_close_matches(unknown or "", USAGE, n=1, cutoff=0.5)
+    return render("help.md", usage=USAGE, unknown=unknown, near=near)
