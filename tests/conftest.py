@@ -7,6 +7,7 @@ import pytest
 from tests.fake_github import FakeGitHub
 from tests.fake_github.schema import check_calls
 from tests.harness import Server
+from tests.postgres import Postgres
 
 _numbers = itertools.count(1)
 
@@ -28,8 +29,26 @@ def gh():
 
 
 @pytest.fixture(scope="session")
-def shared_app(tmp_path_factory):
-    with checked_github() as fake, Server(fake, tmp_path_factory.mktemp("app")) as server:
+def postgres():
+    if not os.environ.get("POSTGRES_BIN"):
+        pytest.skip("set POSTGRES_BIN to the folder that holds initdb, as .ci/run does")
+    with Postgres(os.environ["POSTGRES_BIN"]) as cluster:
+        yield cluster
+
+
+def new_database(request):
+    return {"DATABASE_URL": request.getfixturevalue("postgres").create()} if request.param == "postgresql" else {}
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request):
+    """The settings for an empty database of each kind."""
+    return new_database(request)
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def shared_app(request, tmp_path_factory):
+    with checked_github() as fake, Server(fake, tmp_path_factory.mktemp("app"), **new_database(request)) as server:
         yield server
 
 

@@ -77,15 +77,15 @@ class Server:
     def ready(self):
         try:
             found = wait_for(
-                lambda: self.process.poll() is not None or re.search(r"listening on (\S+)\n", self.log), 60
+                lambda: self.process.poll() is not None or re.search(r"listening on (\S+)\n|is running", self.log), 60
             )
             assert self.process.poll() is None, self.log
             self.url = found[1]
-            assert self.get("/healthz").ok
+            assert not self.url or self.get("/healthz").ok
         except BaseException:
             self.kill()
             raise
-        if self.configured:
+        if self.configured and self.url:
             self.gh.webhook_url = f"{self.url}/api/github/webhooks"
         return self
 
@@ -108,7 +108,9 @@ class Server:
 
     @cached_property
     def engine(self):
-        return sa.create_engine(f"sqlite:///{self.env['HANDOFF_DATA_DIR']}/handoff.sqlite")
+        default = f"sqlite:///{self.env['HANDOFF_DATA_DIR']}/handoff.sqlite"
+        url = re.sub(r"^postgres\w*:", "postgresql+psycopg:", self.env.get("DATABASE_URL", default))
+        return sa.create_engine(url, pool_pre_ping=True)
 
     def count(self, table, *conditions):
         with self.engine.connect() as connection:

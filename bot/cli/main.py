@@ -5,7 +5,7 @@ import click
 from bot import __version__
 from bot.cli.config import config
 from bot.cli.parse import parse
-from bot.cli.server import serve
+from bot.cli.server import doctor, reindex, serve, worker
 from bot.cli.stats import stats
 
 
@@ -15,5 +15,5 @@ def main() -> None:
     """Check what an agent was told against live state, before anything is changed."""
 
 
-for command in (parse, config, serve, stats):
+for command in (parse, config, serve, worker, doctor, reindex, stats):
     main.add_command(command)

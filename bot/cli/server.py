@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 import click
 
-from bot.cli.output import fail
+from bot.cli.output import fail, json_option, show
 
 
 @contextmanager
@@ -19,7 +20,8 @@ def one_line_errors(as_json: bool = False) -> Iterator[None]:
 
 
 @click.command()
-def serve() -> None:
+@click.option("--no-worker", is_flag=True, help="Only receive webhooks; `handoff worker` handles them.")
+def serve(no_worker: bool) -> None:
     """Run the GitHub App. Without credentials, print a link to the set-up page.
 
     \b
@@ -29,4 +31,59 @@ def serve() -> None:
     from bot.server import serve
 
     with one_line_errors():
-        serve.serve()
+        serve.serve(with_worker=not no_worker)
+
+
+@click.command()
+def worker() -> None:
+    """Run the App's jobs, without receiving webhooks. Any number can share a database.
+
+    \b
+    Example:
+      DATABASE_URL=postgresql://handoff@db/handoff handoff worker
+    """
+    from bot.server.work import work
+
+    with one_line_errors():
+        work()
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> None:
+    """Check the App's credentials, database, webhook address, permissions and events.
+
+    \b
+    Example:
+      handoff doctor
+    """
+    from bot.server.doctor import examine
+    from bot.server.settings import load_settings
+
+    with one_line_errors(as_json):
+        results = list(examine(load_settings()))
+    healthy = all(result.ok for result in results)
+    lines = [f"{'ok  ' if result.ok else 'FAIL'} {result.subject}: {result.detail}" for result in results]
+    show(as_json, {"status": "OK" if healthy else "ERROR", "checks": list(map(asdict, results))}, "\n".join(lines))
+    raise click.exceptions.Exit(0 if healthy else 1)
+
+
+@click.command()
+@json_option
+def reindex(as_json: bool) -> None:
+    """Rebuild the App's index of pull requests from GitHub.
+
+    \b
+    Example:
+      handoff reindex
+    """
+    from rich.console import Console
+    from rich.progress import track
+
+    from bot.server.reindex import reindex
+    from bot.server.settings import load_settings
+
+    console = Console(stderr=True)
+    with one_line_errors(as_json):
+        count = reindex(load_settings(), lambda numbers, name: track(numbers, name, console=console), console.print)
+    show(as_json, {"status": "OK", "pull_requests": count}, f"Indexed {count} pull requests.")

@@ -11,6 +11,7 @@ class Repository:
     name: str
     default_branch: str
     url: str
+    archived: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import logging
 import queue
 import threading
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -19,6 +20,7 @@ from bot import __version__
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 
 API_VERSION = "2022-11-28"
+PAGE_SIZE = 100
 TIMEOUT_SECONDS = 15
 CACHE_BYTES = 16 * 2**20
 _ENTRY_BYTES = 1000  # what an entry costs besides its text
@@ -46,8 +48,8 @@ class Connections:
     def __init__(self, base_url: str) -> None:
         self.base_url = base_url.rstrip("/")
         self._idle: queue.LifoQueue[Requester] = queue.LifoQueue()
-        self._cache: LRUCache[tuple[str, str], Response] = LRUCache(
-            CACHE_BYTES, getsizeof=lambda response: response.text.__sizeof__() + _ENTRY_BYTES
+        self._cache: LRUCache[tuple[str, str], tuple[dict[str, str], bytes]] = LRUCache(
+            CACHE_BYTES, getsizeof=lambda entry: len(entry[1]) + _ENTRY_BYTES
         )
         self._cache_lock = threading.Lock()
 
@@ -62,13 +64,17 @@ class Connections:
 
     def cached(self, key: tuple[str, str]) -> Response | None:
         with self._cache_lock:
-            return self._cache.get(key)
+            entry = self._cache.get(key)
+        return Response(200, entry[0], zlib.decompress(entry[1]).decode()) if entry else None
 
     def remember(self, key: tuple[str, str], response: Response) -> None:
-        if "etag" in response.headers and response.text.__sizeof__() < CACHE_BYTES // 4:
+        if "etag" not in response.headers:
+            return
+        packed = zlib.compress(response.text.encode(), 1)  # a page of pull requests is megabytes of repetition
+        if len(packed) < CACHE_BYTES // 4:
             kept = {name: response.headers[name] for name in ("etag", "link") if name in response.headers}
             with self._cache_lock:
-                self._cache[key] = Response(response.status, kept, response.text)
+                self._cache[key] = kept, packed
 
     def _exchange(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
         host = urlsplit(self.base_url).hostname
@@ -132,7 +138,7 @@ class Api:
 
     def pages(self, path: str, under: str | None = None, **query: str | int) -> Iterator[Any]:
         """Every item of a list, fetched as it is consumed. `under` names the list within an object."""
-        url: str | None = f"{path}?{urlencode({**query, 'per_page': 100})}"
+        url: str | None = f"{path}?{urlencode({**query, 'per_page': PAGE_SIZE})}"
         while url:
             response = self._read(url)
             page = _parsed(response)
@@ -172,7 +178,7 @@ class Api:
 
 def _is_full(response: Response) -> bool:
     page = _parsed(response)
-    return isinstance(page, list) and len(page) >= 100
+    return isinstance(page, list) and len(page) >= PAGE_SIZE
 
 
 def _parsed(response: Response) -> Any:

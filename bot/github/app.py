@@ -6,11 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 from urllib.parse import quote
 
 from github import Auth
 
-from bot.github.api import Api, Connections
+from bot.core.model import Repository
+from bot.github import shapes
+from bot.github.api import Api, Connections, Quota
 from bot.github.errors import GitHubError, NotFoundError, SuspendedError, UninstalledError
 from bot.github.repo import Repo
 
@@ -28,11 +31,24 @@ class Registration:
 
 
 @dataclass(frozen=True)
+class Grant:
+    events: frozenset[str]
+    permissions: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Profile:
     login: str
     url: str
-    events: frozenset[str]
-    permissions: Mapping[str, str]
+    grant: Grant
+
+
+@dataclass(frozen=True)
+class Installation:
+    id: int
+    account: str
+    suspended: bool
+    grant: Grant
 
 
 def register(api_url: str, code: str) -> Registration:
@@ -49,12 +65,37 @@ class App:
 
     def profile(self) -> Profile:
         app = self._api.get("/app")
-        return Profile(f"{app['slug']}[bot]", app["html_url"], frozenset(app["events"]), app["permissions"])
+        return Profile(f"{app['slug']}[bot]", app["html_url"], _grant(app))
 
     @cached_property
     def login(self) -> str:
         """The author of the App's comments."""
         return self.profile().login
+
+    def installations(self) -> list[Installation]:
+        return [
+            Installation(
+                found["id"], shapes.login(found.get("account")) or "?", bool(found.get("suspended_at")), _grant(found)
+            )
+            for found in self._api.pages("/app/installations")
+        ]
+
+    def repositories(self, installation: int) -> list[Repository]:
+        found = self._installation(installation).pages("/installation/repositories", under="repositories")
+        return [shapes.repository(data) for data in found]
+
+    def quota(self, installation: int) -> Quota | None:
+        """As of this process's last call."""
+        return self._installation(installation).quota
+
+    def webhook_url(self) -> str | None:
+        """None for an App that gets no events."""
+        hook = self._api.find("/app/hook/config") if self.profile().grant.events else None
+        return (hook or {}).get("url") or None
+
+    def last_delivery_status(self) -> int | None:
+        deliveries = self._api.find("/app/hook/deliveries", per_page=1)
+        return int(deliveries[0]["status_code"]) if deliveries else None
 
     def set_webhook_secret(self, secret: str) -> None:
         self._api.write("PATCH", "/app/hook/config", {"secret": secret})
@@ -66,6 +107,10 @@ class App:
     def _installation(self, installation: int) -> Api:
         api = Api(self._connections, _InstallationToken(self._api, installation))
         return self._installations.setdefault(installation, api)
+
+
+def _grant(data: Any) -> Grant:
+    return Grant(frozenset(data.get("events") or ()), data.get("permissions") or {})
 
 
 class _Signature:

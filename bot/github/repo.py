@@ -28,6 +28,10 @@ class Repo:
     def about(self) -> Repository:
         return shapes.repository(self.api.get(self.path))
 
+    def exists(self, number: int | None = None) -> bool:
+        """Whether GitHub shows us the repository, or that pull request of it."""
+        return self.api.find(f"{self.path}/pulls/{number}" if number else self.path) is not None
+
     def id_of(self, name: str) -> int | None:
         """The repository that a name leads to, by redirect if it is a former name."""
         if set(name.split("/")) & {".", ".."}:
@@ -100,6 +104,11 @@ class Repo:
     def tip(self, branch: str) -> str | None:
         ref = self.api.find(f"{self.path}/git/ref/heads/{quote(branch)}")
         return str(ref["object"]["sha"]) if ref else None
+
+    def merge_groups(self) -> dict[str, str]:
+        """Each merge group's ref, and its commit."""
+        refs = self.api.find(f"{self.path}/git/matching-refs/heads/gh-readonly-queue/")
+        return {ref["ref"]: ref["object"]["sha"] for ref in refs or ()}
 
     def committed_at(self, sha: str) -> datetime:
         return datetime.fromisoformat(self.api.get(f"{self.path}/git/commits/{sha}")["committer"]["date"])

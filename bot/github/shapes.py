@@ -13,7 +13,13 @@ def login(user: Any) -> str | None:
 
 
 def repository(data: Any) -> Repository:
-    return Repository(data["id"], data["full_name"], data.get("default_branch", ""), data.get("html_url", ""))
+    return Repository(
+        data["id"],
+        data["full_name"],
+        data.get("default_branch", ""),
+        data.get("html_url", ""),
+        data.get("archived", False),
+    )
 
 
 def pull(data: Any) -> Pull:

@@ -45,8 +45,17 @@ def load_credentials(settings: Settings) -> Credentials | None:
     return Credentials(settings.app_id, key, settings.webhook_secret)
 
 
+def require_credentials(settings: Settings) -> Credentials:
+    if credentials := load_credentials(settings):
+        return credentials
+    raise StartupError(
+        "APP_ID, PRIVATE_KEY and WEBHOOK_SECRET are not set. Set them, or run `handoff serve` to set up."
+    )
+
+
 def store_credentials(settings: Settings, credentials: Credentials) -> None:
     path = credentials_path(settings)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:  # created with mode 0600
         json.dump({"version": FORMAT_VERSION, **asdict(credentials)}, file)
         file.flush()

@@ -9,6 +9,7 @@ from bot.core.policy import POLICY_PATH
 from bot.core.reader import read_header
 from bot.server.nudges import Nudge, Reason
 
+WEBHOOK_PATH = "/api/github/webhooks"
 _PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft"}
 _MOST_COMMITS_LISTED = 2048
 _QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-[0-9a-f]+$")
@@ -79,7 +80,13 @@ def _push(payload: Any, app_id: str) -> Nudge | None:
 
 
 def _repository(payload: Any, app_id: str) -> Nudge | None:
+    if payload["action"] in ("deleted", "transferred"):
+        return _installation(payload, app_id)
     return _nudge(payload, Reason.POLICY) if "default_branch" in (payload.get("changes") or {}) else None
+
+
+def _installation(payload: Any, app_id: str) -> Nudge | None:
+    return Nudge(Reason.INSTALLED, _id(payload["installation"]["id"])) if payload.get("installation") else None
 
 
 def _is_ours(comment: Any, app_id: str, text: str) -> bool:
@@ -113,4 +120,6 @@ HANDLERS = {
     "merge_group": _merge_group,
     "push": _push,
     "repository": _repository,
+    "installation": _installation,
+    "installation_repositories": _installation,
 }

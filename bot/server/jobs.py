@@ -2,23 +2,27 @@
 
 import random
 import time
+from collections import defaultdict, deque
 
 import sqlalchemy as sa
 import structlog
 
-from bot.core.policy import Policy
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
-from bot.server.look import Look
-from bot.server.nudges import Job
+from bot.server import metrics, sweeps
+from bot.server.look import Look, Memory
+from bot.server.nudges import Job, Reason
 from bot.server.refresh import refresh
-from bot.server.remembered import Remembered
-from bot.server.repository_jobs import tend_repository
+from bot.server.statuses import refuse_unknown_groups
+from bot.server.store import repositories
 from bot.server.store.inbox import Inbox
 
 log = structlog.get_logger()
 MAX_BACKOFF_SECONDS = 300
 SECONDARY_LIMIT_SECONDS = 60  # what GitHub asks for when its answer names no time
+REFUSALS_BEFORE_GIVING_UP = 20  # about an hour; the deep sweep will try again
+QUOTA_RESERVE = 0.25  # the share that only urgent work may use
+SUMMARY_BUDGET = {60: 40, 3600: 250}  # unhurried writes in so many seconds: half of GitHub's limits on new content
 
 
 class Jobs:
@@ -26,7 +30,8 @@ class Jobs:
         self._engine = engine
         self._inbox = inbox
         self._app = app
-        self._policies = Remembered[Policy](most=256, seconds=600)
+        self._memory = Memory()
+        self._written: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=max(SUMMARY_BUDGET.values())))
 
     def run(self, key: str) -> None:
         if not (job := self._inbox.take(key)):
@@ -35,43 +40,92 @@ class Jobs:
             self._inbox.postpone(job, paused, failed=False)
             return
         deliveries = [nudge.delivery for nudge in job.nudges if nudge.delivery]
-        with structlog.contextvars.bound_contextvars(key=key, deliveries=deliveries[-20:]):
-            self._attempt(job)
+        with structlog.contextvars.bound_contextvars(key=key, deliveries=deliveries[-20:]), metrics.JOB_TIME.time():
+            metrics.JOBS.labels(self._attempt(job)).inc()
 
-    def _attempt(self, job: Job) -> None:
-        started = time.monotonic()
+    def _attempt(self, job: Job) -> str:
+        installation = job.target.installation
         try:
             self._work(job)
         except RateLimitedError as error:
             wait = error.wait_seconds
             wait = min(SECONDARY_LIMIT_SECONDS * 2 ** min(job.attempts, 4) if wait is None else max(wait, 1), 3700)
             log.warning("rate limited", retry_in=round(wait))
-            self._inbox.pause(job.target.installation, wait)
+            self._inbox.pause(installation, wait)
             self._inbox.postpone(job, wait, failed=True)
+            return "rate_limited"
+        except UninstalledError:
+            log.info("uninstalled, so its data is removed")
+            with self._engine.begin() as connection:
+                repositories.forget(connection, installation)
+        except SuspendedError:
+            log.info("suspended")
         except Exception as error:
-            wait = min(2 ** min(job.attempts, 10), MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25)
-            log.warning(
-                "job failed", error=str(error), retry_in=round(wait), exc_info=not isinstance(error, GitHubError)
-            )
-            self._inbox.postpone(job, wait, failed=True)
+            refused = isinstance(error, GitHubError) and 400 <= error.status < 500
+            if not refused or job.attempts < REFUSALS_BEFORE_GIVING_UP:
+                wait = min(2 ** min(job.attempts, 10), MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25)
+                expected = isinstance(error, GitHubError | sa.exc.OperationalError)
+                log.warning("job failed", error=str(error), retry_in=round(wait), exc_info=not expected)
+                self._inbox.postpone(job, wait, failed=True)
+                return "failed"
+            log.error("giving up", error=str(error))
         else:
-            log.info("job done", reasons=sorted(job.reasons), ms=round((time.monotonic() - started) * 1000))
-            self._inbox.finish(job)
-            self._inbox.promote(job.target.installation)
+            if job.reasons - sweeps.SWEEPS:
+                log.info("job done", reasons=sorted(job.reasons))
+        self._spare_quota(installation)
+        self._inbox.finish(job)
+        return "done"
 
     def _work(self, job: Job) -> None:
         target = job.target
-        look = Look(
-            job, self._app.repo(target.installation, target.repository), self._engine, self._app.login, self._policies
-        )
+        if not target.installation:
+            sweeps.sweep_app(job, self._app, self._engine)
+            return
+        if not target.repository:
+            sweeps.sweep_installation(job, self._app, self._engine)
+            return
+        repo = self._app.repo(target.installation, target.repository)
+        look = Look(job, repo, self._engine, self._app.login, self._memory)
         try:
-            if target.number:
-                refresh(look)
-            else:
-                tend_repository(look)
-        except (UninstalledError, SuspendedError):
-            log.info("installation is gone or suspended")
+            if not target.number:
+                _tend_repository(look)
+            elif refresh(look) and not job.urgent:
+                self._count_summary(target.installation)
         except NotFoundError:
-            if job.attempts < 3:  # GitHub can send an event before its API shows the pull request
+            if not _forget_if_gone(look):
                 raise
-            log.info("pull request is gone")
+
+    def _spare_quota(self, installation: int) -> None:
+        quota = self._app.quota(installation)
+        if quota and quota.remaining < quota.limit * QUOTA_RESERVE and quota.resets_at > time.time():
+            self._inbox.pause(installation, quota.resets_at - time.time(), Reason.BACKFILL)
+
+    def _count_summary(self, installation: int) -> None:
+        written, now = self._written[installation], time.time()
+        written.append(now)
+        waits = [written[-most] + seconds - now for seconds, most in SUMMARY_BUDGET.items() if len(written) >= most]
+        if max(waits, default=0) > 0:
+            self._inbox.pause(installation, max(waits), Reason.NEIGHBOUR)
+
+
+def _tend_repository(look: Look) -> None:
+    refuse_unknown_groups(look)
+    if Reason.POLICY in look.job.reasons:
+        look.outdate_policy()  # at once, in case GitHub does not answer
+        sweeps.apply_policy(look)
+    if look.job.reasons & sweeps.SWEEPS:
+        sweeps.sweep_repository(look)
+
+
+def _forget_if_gone(look: Look) -> bool:
+    """GitHub can send an event before its API shows the pull request, so a 404 is not believed at once."""
+    if look.job.attempts >= 1 and not look.repo.exists():
+        log.info("the repository is gone, so its data is removed")
+        with look.index() as index:
+            repositories.forget(index.connection, look.job.target.installation, only=index.repository)
+        return True
+    if look.job.attempts >= 3 and look.number and not look.repo.exists(look.number):
+        with look.index() as index:
+            index.remove(look.number)
+        return True
+    return False

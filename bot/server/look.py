@@ -1,5 +1,6 @@
-"""What one job on one pull request works with."""
+"""What one job on a repository or a pull request works with."""
 
+import time
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
@@ -10,9 +11,18 @@ from bot.core.policy import Policy
 from bot.github.repo import Repo
 from bot.server.nudges import Job, Nudge, Reason
 from bot.server.remembered import Remembered
+from bot.server.store import repositories
 from bot.server.store.index import Index, open_index
 from bot.service.policy import load_policy
 from bot.service.snapshot import Snapshot, assemble, read_comments
+
+
+class Memory:
+    """What a worker's jobs share."""
+
+    def __init__(self) -> None:
+        self.policies = Remembered[Policy](most=256, seconds=600)
+        self.writers = Remembered[bool](most=4096, seconds=60)
 
 
 @dataclass(frozen=True)
@@ -21,8 +31,8 @@ class Look:
     repo: Repo
     engine: sa.Engine
     app_login: str
-    policies: Remembered[Policy]
-    _writers: dict[str, bool] = field(default_factory=dict)
+    memory: Memory
+    _confirmed: set[str] = field(default_factory=set)
 
     @property
     def number(self) -> int:
@@ -31,20 +41,29 @@ class Look:
     def index(self) -> AbstractContextManager[Index]:
         return open_index(self.engine, self.job.target.repository)
 
+    def save_repository(self, index: Index, **values: object) -> None:
+        repositories.save(index.connection, index.repository, self.job.target.installation, **values)
+
     def policy(self, *, fresh: bool = False) -> Policy:
         """Remembered until any worker hears that it changed, which the database tells all of them."""
         with self.index() as index:
-            key = (index.repository, index.policy_edition())
-        return self.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+            key = (index.repository, repositories.read(index.connection, index.repository).policy_edition)
+        return self.memory.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+
+    def outdate_policy(self) -> None:
+        with self.index() as index:
+            self.save_repository(index, policy_edition=time.time())
 
     def snapshot(self, pull: Pull) -> Snapshot:
         return assemble(self.repo, pull, read_comments(self.repo, pull), self.policy(), self.can_write, self.app_login)
 
     def can_write(self, login: str) -> bool:
-        if login not in self._writers:
-            self._writers[login] = self.repo.can_write(login)
-        return self._writers[login]
+        """No event tells of a change in access, so every job but a push asks again: once, and at no cost in quota."""
+        fresh = self.job.reasons != {Reason.PUSHED} and login not in self._confirmed
+        self._confirmed.add(login)
+        key = (self.job.target.repository, login)
+        return self.memory.writers.get(key, lambda: self.repo.can_write(login), fresh=fresh)
 
-    def nudge(self, number: int, reason: Reason) -> Nudge:
-        """A nudge for another pull request of this repository."""
-        return replace(self.job.target, reason=reason, number=number, sha=None, delivery=None)
+    def nudge(self, number: int, reason: Reason, sha: str | None = None) -> Nudge:
+        """A nudge for a pull request of this repository."""
+        return replace(self.job.target, reason=reason, number=number, sha=sha, delivery=None)

@@ -11,11 +11,17 @@ class Reason(StrEnum):
     CHANGED = "changed"
     ENQUEUED = "enqueued"  # into the merge queue
     DEQUEUED = "dequeued"
+    INSTALLED = "installed"  # an installation, or its set of repositories, changed
     POLICY = "policy"  # the policy file may have changed
     SIBLING = "sibling"  # it shares, or shared, its head with a pull request that changed
     MISSED = "missed"  # something changed for it that brought no event of its own
+    SWEEP = "sweep"
+    DEEP_SWEEP = "deep_sweep"  # also has every open pull request read again
+    BACKFILL = "backfill"  # an open pull request, seen for the first time
     NEIGHBOUR = "neighbour"  # the pull request just before or after this one changed
     RELATIVE = "relative"  # one further away did
+    HISTORY = "history"  # a closed pull request, seen for the first time
+    RECHECK = "recheck"
 
     @property
     def live(self) -> bool:
@@ -30,7 +36,7 @@ class Reason(StrEnum):
 @dataclass(frozen=True)
 class Nudge:
     reason: Reason
-    installation: int
+    installation: int  # 0 for the App as a whole
     repository: int = 0
     number: int = 0
     sha: str | None = None  # the pushed commit, or the merge group's
@@ -61,6 +67,11 @@ class Job:
     @property
     def live(self) -> bool:
         return any(reason.live for reason in self.reasons)
+
+    @property
+    def urgent(self) -> bool:
+        """Whether someone may be waiting for it, though no webhook said so."""
+        return any(reason.priority < Reason.BACKFILL.priority for reason in self.reasons)
 
     def shas(self, reason: Reason) -> set[str]:
         return {nudge.sha for nudge in self.nudges if nudge.reason is reason and nudge.sha}

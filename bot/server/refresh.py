@@ -17,13 +17,14 @@ from bot.server.look import Look
 from bot.server.nudges import Nudge, Reason
 from bot.server.statuses import claim_of, publish_head, unseen_siblings
 from bot.server.store import audit
-from bot.server.store.inbox import add_waiting
+from bot.server.store.inbox import add_waiting, is_waiting
 from bot.server.store.index import Entry, Index
 from bot.service.evaluate import Head, evaluate, explain
 from bot.service.snapshot import Snapshot, is_insider
 
 
-def refresh(look: Look) -> None:
+def refresh(look: Look) -> bool:
+    """Returns whether it wrote the summary."""
     started, pull = time.time(), None
     try:
         pull = look.repo.pull(look.number)
@@ -37,10 +38,10 @@ def refresh(look: Look) -> None:
     if explained.decision != report.decision:
         _show_status(look, snapshot, explained, started)
     failure = answer_commands(look, snapshot, member.insider)
-    if not snapshot.too_long:
-        _show_summary(look, snapshot, explained, member)
+    wrote = not snapshot.too_long and _show_summary(look, snapshot, explained, member)
     if failure:
         raise failure
+    return wrote
 
 
 def _trust(look: Look, pull: Pull) -> Head:
@@ -81,9 +82,9 @@ def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float)
 def _record(look: Look, pull: Pull, entry: Entry, decision: Decision, started: float) -> set[str]:
     """Indexes the pull request and, in the same transaction, nudges those it affects. Returns its merge groups."""
     with look.index() as index:
-        index.lock(look.job.target.installation, pull.repository.name)
-        before = index.entry(pull.number)
-        index.save(pull, entry, before, started)
+        # Writers of one repository take turns, so that two new relatives cannot miss each other.
+        look.save_repository(index, name=pull.repository.name)
+        before = index.save(pull, entry, started)
         if pull.open:
             audit.record_verdict(index, pull.number, decision)
         add_waiting(index.connection, list(_affected(look, index, before, entry)))
@@ -129,19 +130,37 @@ def _summaries(look: Look, snapshot: Snapshot) -> list[Comment]:
     return [comment for comment in snapshot.comments if markers.is_summary(comment, look.app_login)]
 
 
-def _show_summary(look: Look, snapshot: Snapshot, report: Report, member: Member) -> None:
+def _show_summary(look: Look, snapshot: Snapshot, report: Report, member: Member) -> bool:
     pull, existing = snapshot.pull, _summaries(look, snapshot)
     exempt = report.decision.verdict is Verdict.EXEMPT
     for surplus in existing[0 if exempt else 1 :]:
         look.repo.delete_comment(surplus.id)
-    if exempt:
-        return
+    asked_for = look.job.live or Reason.NEIGHBOUR in look.job.reasons  # history is indexed, not commented on
+    if exempt or not (existing or pull.open or (member.work_item and asked_for)):
+        return False
     with look.index() as index:
         lineage = trace(member, index)
         audit.record_catches(index, pull.number, report, lineage)
     body = summary(pull, report, lineage)
+    if (existing and existing[0].body.replace("\r\n", "\n").strip() == body) or _put_off(look, bool(existing)):
+        return False
     if existing:
-        if existing[0].body.replace("\r\n", "\n").strip() != body:
-            look.repo.edit_comment(existing[0].id, body)
-    elif pull.open or (member.work_item and (look.job.live or Reason.NEIGHBOUR in look.job.reasons)):
+        look.repo.edit_comment(existing[0].id, body)
+    else:
         look.repo.add_comment(pull.number, body)
+    return True
+
+
+def _put_off(look: Look, has_summary: bool) -> bool:
+    """In a backfill every status comes before any summary, and no summary is rewritten from half an index."""
+    if look.job.urgent:
+        return False
+    with look.index() as index:
+        installation = look.job.target.installation
+        backfilling = Reason.BACKFILL in look.job.reasons and is_waiting(
+            index.connection, installation, Reason.BACKFILL, look.job.rows
+        )
+        indexing = has_summary and is_waiting(index.connection, installation, Reason.HISTORY, look.job.rows)
+        if indexing or backfilling:
+            add_waiting(index.connection, [look.nudge(look.number, Reason.RECHECK if indexing else Reason.RELATIVE)])
+    return indexing or backfilling

@@ -12,7 +12,8 @@ from bot.server.worker import Worker
 
 
 class Runtime:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, with_worker: bool) -> None:
+        self._with_worker = with_worker
         self.settings = settings
         self.credentials: Credentials | None = None
         self.engine = open_engine(settings.database)
@@ -21,10 +22,11 @@ class Runtime:
 
     def activate(self, credentials: Credentials) -> None:
         """At start, or as soon as set-up has the credentials."""
-        app = App(self.settings.github_api_url, credentials.app_id, credentials.private_key)
-        worker = Worker(self.settings, self.engine, self._inbox, app)
-        worker.start()
-        self._worker = worker
+        if self._with_worker:
+            app = App(self.settings.github_api_url, credentials.app_id, credentials.private_key)
+            worker = Worker(self.settings, self.engine, self._inbox, app)
+            worker.start()
+            self._worker = worker
         self.credentials = credentials
 
     def accept(self, nudge: Nudge) -> bool:

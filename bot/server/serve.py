@@ -4,6 +4,7 @@ Gunicorn's supervising process lives as long as the server, so the heavy imports
 """
 
 import multiprocessing
+import os
 import secrets
 import socket
 from concurrent.futures import ProcessPoolExecutor
@@ -20,12 +21,12 @@ if TYPE_CHECKING:
     from bot.server.runtime import Runtime
 
 
-def serve() -> None:
+def serve(*, with_worker: bool) -> None:
     settings = load_settings()
     credentials = load_credentials(settings)
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
         child.submit(_migrate, settings).result()
-    _Server(settings, credentials, _listen(settings)).run()
+    _Server(settings, credentials, _listen(settings), with_worker).run()
 
 
 def _migrate(settings: Settings) -> None:
@@ -50,7 +51,10 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 class _Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, settings: Settings, credentials: Credentials | None, listener: socket.socket) -> None:
+    def __init__(
+        self, settings: Settings, credentials: Credentials | None, listener: socket.socket, with_worker: bool
+    ) -> None:
+        self._with_worker = with_worker
         self._settings = settings
         self._configured = credentials is not None
         host, port = listener.getsockname()[:2]
@@ -82,7 +86,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         from bot.server.web import create_app
 
         configure_logs()
-        self._runtime = Runtime(self._settings)
+        self._runtime = Runtime(self._settings, with_worker=self._with_worker)
         if credentials := load_credentials(self._settings):  # again: set-up may have run before this child started
             self._runtime.activate(credentials)
         return create_app(self._runtime, self._token)
@@ -98,3 +102,5 @@ class _Server(BaseApplication):  # type: ignore[misc]
     def _stop(self, arbiter: Any, worker: Any) -> None:
         if self._runtime:
             self._runtime.stop()
+            if not worker.alive:
+                os._exit(0)  # a job that outlasted the wait has been handed over, and must not go on

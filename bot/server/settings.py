@@ -1,5 +1,6 @@
 """The server's settings, from the environment."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,8 +22,10 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
     github_api_url: str = "https://api.github.com"
+    database_url: str | None = Field(default=None, repr=False)
     handoff_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("handoff"))
     handoff_public_url: str | None = None
+    handoff_sweep_seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     handoff_worker_timeout_seconds: float = Field(default=30, ge=1, allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -42,6 +45,16 @@ class Settings(BaseSettings):
             raise ValueError("it must be an address that starts with https:// or http://")
         return value.rstrip("/")
 
+    @field_validator("database_url")
+    @classmethod
+    def _with_driver(cls, value: str | None) -> str | None:
+        if value is None or re.match(r"sqlite:///[^:?]", value):
+            return value
+        found = re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?(://.*)", value)
+        if not found:
+            raise ValueError("it must look like postgresql://user:password@host/database")
+        return f"postgresql+psycopg{found[1]}"
+
     @field_validator("handoff_data_dir", "private_key_path")
     @classmethod
     def _absolute(cls, value: Path | None) -> Path | None:
@@ -49,7 +62,7 @@ class Settings(BaseSettings):
 
     @property
     def database(self) -> str:
-        return f"sqlite:///{self.handoff_data_dir / 'handoff.sqlite'}"
+        return self.database_url or f"sqlite:///{self.handoff_data_dir / 'handoff.sqlite'}"
 
     @property
     def github_web_url(self) -> str:

@@ -15,6 +15,7 @@ from flask.typing import ResponseReturnValue
 from bot.github.app import App, register
 from bot.github.errors import GitHubError
 from bot.server.credentials import Credentials, credentials_path, store_credentials
+from bot.server.events import WEBHOOK_PATH
 from bot.server.manifest import load_manifest
 from bot.server.runtime import Runtime
 from bot.server.settings import Settings
@@ -26,7 +27,7 @@ _HEADERS = {
 }
 
 
-def setup_page(runtime: Runtime, token: str, webhook_path: str) -> Blueprint:
+def setup_page(runtime: Runtime, token: str) -> Blueprint:
     page = Blueprint("setup", __name__)
     state = hmac.new(token.encode(), b"state", "sha256").hexdigest()  # goes to GitHub, so it is not the token
     finishing = threading.Lock()
@@ -42,7 +43,7 @@ def setup_page(runtime: Runtime, token: str, webhook_path: str) -> Blueprint:
                 return _finish(runtime, request.args["code"])
         if not _was_given("token", token):
             return _refusal("Open the link that “handoff serve” printed when it last started.", 403)
-        return _form(runtime.settings, token, state, webhook_path)
+        return _form(runtime.settings, token, state)
 
     @page.after_request
     def keep_private(response: Response) -> Response:
@@ -60,12 +61,12 @@ def _refusal(message: str, status: int) -> ResponseReturnValue:
     return render_template("refusal.html", message=message), status
 
 
-def _form(settings: Settings, token: str, state: str, webhook_path: str) -> ResponseReturnValue:
+def _form(settings: Settings, token: str, state: str) -> ResponseReturnValue:
     organisation = request.args.get("org", "").strip().rstrip("/").rpartition("/")[2].removeprefix("@")
     if not re.fullmatch(r"[A-Za-z0-9_-]*", organisation):
         return _refusal("An organisation's name has only letters, digits and hyphens. Go back and correct it.", 400)
     owner = f"/organizations/{organisation}" if organisation else ""
-    manifest = _manifest(settings, organisation or state[:6], webhook_path)
+    manifest = _manifest(settings, organisation or state[:6])
     return render_template(
         "register.html",
         action=f"{settings.github_web_url}{owner}/settings/apps/new?state={state}",
@@ -76,14 +77,14 @@ def _form(settings: Settings, token: str, state: str, webhook_path: str) -> Resp
     )
 
 
-def _manifest(settings: Settings, suffix: str, webhook_path: str) -> dict[str, Any]:
+def _manifest(settings: Settings, suffix: str) -> dict[str, Any]:
     manifest, public = load_manifest(), settings.handoff_public_url
     manifest["name"] = f"{manifest['name']} {suffix}"[:34]  # names are unique across GitHub
     # The browser comes back the way it came; behind a proxy only the public address has the right scheme.
     here = public if public and urlsplit(public).netloc == request.host else request.host_url.rstrip("/")
     manifest["redirect_url"] = f"{here}/setup"
     if public:
-        return {**manifest, "url": public, "hook_attributes": {"url": public + webhook_path, "active": True}}
+        return {**manifest, "url": public, "hook_attributes": {"url": public + WEBHOOK_PATH, "active": True}}
     return {**manifest, "default_events": [], "hook_attributes": {"url": manifest["url"], "active": False}}
 
 

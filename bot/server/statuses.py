@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from bot.core.model import Pull, Status
 from bot.core.report import Report
 from bot.core.status import Claim, deciding, status_for
+from bot.core.verdict import Verdict
 from bot.github.errors import NotFoundError
 from bot.server.look import Look
 from bot.server.nudges import Reason
@@ -43,14 +44,21 @@ def publish(look: Look, sha: str, status: Status, url: str | None, *, new: bool 
     """Writes a status unless it is there already. A `new` commit has none, which saves asking."""
     with look.index() as index:
         known = index.status(sha)
-        if known == status:
+        if known == status and Reason.RECHECK not in look.job.reasons:
             return
         if known:
             index.set_status(sha, None)  # a crash during the write must not leave a false record
-    if known or new or look.repo.status(sha) != status:
+    if (known != status if known else new) or look.repo.status(sha) != status:
         look.repo.set_status(sha, status, url)
     with look.index() as index:
         index.set_status(sha, status)
+
+
+def refuse_unknown_groups(look: Look) -> None:
+    """A merge group that names no pull request gets an answer too, or the queue would wait for its timeout."""
+    claim = Claim(0, Verdict.UNVERIFIED, "the merge group's branch names no pull request", insider=True)
+    for sha in look.job.shas(Reason.ENQUEUED) - look.job.shas(Reason.DEQUEUED):
+        publish(look, sha, status_for([claim]), None)
 
 
 def unseen_siblings(look: Look, pull: Pull) -> Corrections:

@@ -1,4 +1,4 @@
-"""The routes: the webhook receiver and the health checks."""
+"""The routes: the webhook receiver, the health checks and the metrics."""
 
 import hmac
 import json
@@ -13,19 +13,19 @@ from flask import Flask, Response, make_response, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ClientDisconnected
 
-from bot.server.events import MalformedError, nudge_for
+from bot.server import metrics
+from bot.server.events import WEBHOOK_PATH, MalformedError, nudge_for
 from bot.server.runtime import Runtime
 from bot.server.setup import setup_page
 
 log = structlog.get_logger()
-WEBHOOK_PATH = "/api/github/webhooks"
 MAX_BODY_BYTES = 25 * 2**20
 _CHUNK_BYTES = 2**16
 
 
 def create_app(runtime: Runtime, setup_token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
-    app.register_blueprint(setup_page(runtime, setup_token, WEBHOOK_PATH))
+    app.register_blueprint(setup_page(runtime, setup_token))
 
     @app.post(WEBHOOK_PATH)
     def webhook() -> ResponseReturnValue:
@@ -62,6 +62,17 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
         if not runtime.credentials:
             return {"status": "not set up"}, 503
         return {"status": "ok"} if runtime.database_answers() else ({"status": "database unavailable"}, 503)
+
+    @app.get("/metrics")
+    def prometheus() -> ResponseReturnValue:
+        text = metrics.exposition(runtime.engine, runtime.settings.handoff_worker_timeout_seconds)
+        return text, {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
+
+    @app.after_request
+    def count(response: Response) -> Response:
+        if request.endpoint == "webhook":
+            metrics.WEBHOOKS.labels(response.status_code).inc()
+        return response
 
     return app
 

@@ -1,7 +1,9 @@
-"""The worker: runs the queue's jobs in this process, and keeps watch for dead workers."""
+"""The worker: runs the queue's jobs, and the upkeep, in this process."""
 
 import threading
 import uuid
+from collections.abc import Callable
+from contextlib import suppress
 
 import sqlalchemy as sa
 import structlog
@@ -12,6 +14,7 @@ from bot.server.jobs import Jobs
 from bot.server.settings import Settings
 from bot.server.store import heartbeats
 from bot.server.store.inbox import APPLICATION, APPLICATION_VERSION, QUEUE, WORKFLOW, Inbox
+from bot.server.upkeep import Schedule, Watch
 
 log = structlog.get_logger()
 CONCURRENT_JOBS = 8
@@ -25,15 +28,20 @@ class Worker:
         self._id = uuid.uuid4().hex
         self._settings = settings
         self._engine = engine
-        self._inbox = inbox
         self._jobs = Jobs(engine, inbox, app)
         self._stopping = threading.Event()
-        self._watch = threading.Thread(target=self._keep_watch, name="watch", daemon=True)
+        timeout = settings.handoff_worker_timeout_seconds
+        watch, schedule = (
+            Watch(self._id, engine, inbox, timeout),
+            Schedule(engine, inbox, app, settings.handoff_sweep_seconds),
+        )
+        self._watching = threading.Thread(target=self._repeat, args=(watch.tick, min(2, timeout / 5)), daemon=True)
+        self._scheduling = threading.Thread(target=self._repeat, args=(schedule.tick, 0.5), daemon=True)
 
     def start(self) -> None:
         @DBOS.step(name="run")
         def run(key: str) -> None:
-            self._jobs.run(key)
+            self._run(key)
 
         @DBOS.workflow(name=WORKFLOW)
         def look(key: str) -> None:
@@ -58,31 +66,38 @@ class Worker:
         DBOS.register_queue(
             QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=0.25
         )
-        self._watch.start()
+        self._watching.start()
+        self._scheduling.start()
 
     def wake(self) -> None:
         if not self._stopping.is_set():
             DBOS.wake_queue(QUEUE)
 
     def stop(self) -> None:
-        """Lets running jobs finish for a while, then leaves the rest to be recovered at once."""
+        """Lets running jobs finish for a while, then leaves the rest to be taken over at once."""
         self._stopping.set()
+        self._watching.join(2)
         DBOS.destroy(workflow_completion_timeout_sec=SHUTDOWN_SECONDS)
-        self._watch.join(SHUTDOWN_SECONDS)
-        heartbeats.resign(self._engine, self._id)
+        with suppress(sa.exc.SQLAlchemyError):  # then its silence says the same, later
+            heartbeats.resign(self._engine, self._id)
 
-    def _keep_watch(self) -> None:
-        timeout = self._settings.handoff_worker_timeout_seconds
+    def _run(self, key: str) -> None:
+        """Without the database a job can neither be finished nor postponed, so it waits here."""
+        pause = 0.5
         while not self._stopping.is_set():
             try:
-                heartbeats.beat(self._engine, self._id)
-                for worker in heartbeats.silent(self._engine, timeout):
-                    recovered = DBOS.recover_workflows([worker])
-                    heartbeats.forget(self._engine, worker, timeout)
-                    log.info("took over from a stopped worker", jobs=len(recovered))
-                for installation in self._inbox.installations_waiting():
-                    if not self._inbox.paused_for(installation):
-                        self._inbox.promote(installation)
+                self._jobs.run(key)
+                return
+            except sa.exc.OperationalError as error:
+                log.warning("the database is unavailable", error=type(error.orig).__name__)
+                self._stopping.wait(pause := min(2 * pause, 8))
+
+    def _repeat(self, task: Callable[[], None], seconds: float) -> None:
+        while not self._stopping.is_set():
+            try:
+                task()
             except Exception as error:
-                log.warning("upkeep failed", error=str(error))
-            self._stopping.wait(min(2, timeout / 4))
+                if not self._stopping.is_set():
+                    log.warning("upkeep failed", error=str(error).partition("\n")[0])
+                self._stopping.wait(2)
+            self._stopping.wait(seconds)

@@ -21,6 +21,11 @@ def silent(engine: sa.Engine, seconds: float) -> list[str]:
         return list(connection.scalars(sa.select(workers.c.id).where(workers.c.seen_at < _now(engine) - seconds)))
 
 
+def alive(engine: sa.Engine, seconds: float) -> int:
+    with engine.connect() as connection:
+        return len(connection.execute(workers.select().where(workers.c.seen_at >= _now(engine) - seconds)).all())
+
+
 def forget(engine: sa.Engine, worker: str, seconds: float) -> None:
     """Unless it was only paused and has spoken since."""
     with engine.begin() as connection:

@@ -1,8 +1,7 @@
 """The durable inbox. A row and the job that will handle it are stored in one transaction."""
 
 import time
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Collection, Iterable
 
 import sqlalchemy as sa
 from dbos import DBOSClient, EnqueueOptions
@@ -49,6 +48,7 @@ class Inbox:
     def finish(self, job: Job) -> None:
         with self._engine.begin() as connection:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(done_at=time.time()))
+            self._promote(connection, job.target.installation)
 
     def postpone(self, job: Job, seconds: float, *, failed: bool) -> None:
         """A live job is enqueued again with a delay; any other goes back to wait for its turn."""
@@ -58,33 +58,56 @@ class Inbox:
             if job.live:
                 self._enqueue(connection, job.target.key, seconds + 0.01)
 
-    def promote(self, installation: int) -> bool:
-        """Enqueues the installation's most urgent waiting nudge, unless it has work in hand."""
-        due = sa.select(inbox.c.seq, inbox.c.key).where(
-            inbox.c.installation == installation, _unfinished, inbox.c.due_at <= time.time()
-        )
-        with self._engine.begin() as connection:
-            if connection.execute(due.where(inbox.c.queued).limit(1)).first():
-                return False
-            waiting = due.where(~inbox.c.queued).order_by(inbox.c.priority, inbox.c.seq).limit(1)
-            if not (row := connection.execute(waiting).first()):
-                return False
-            connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=time.time()))
-            self._enqueue(connection, row.key)
-        return True
-
-    def installations_waiting(self) -> list[int]:
+    def promote_all(self) -> None:
         with self._engine.connect() as connection:
-            return list(connection.scalars(sa.select(inbox.c.installation).where(_unfinished).distinct()))
+            waiting = connection.scalars(
+                sa.select(inbox.c.installation).where(_unfinished, ~inbox.c.queued).distinct()
+            ).all()
+        for installation in waiting:
+            with self._engine.begin() as connection:
+                self._promote(connection, installation)
 
-    def pause(self, installation: int, seconds: float) -> None:
+    def rescue(self, seconds: float) -> None:
+        """Enqueues again what has been due for this long, in case its job ended without saying so."""
+        overdue = (_unfinished, inbox.c.queued, inbox.c.due_at < time.time() - seconds)
         with self._engine.begin() as connection:
-            upsert(connection, pauses, {"installation": installation, "until": time.time() + seconds})
+            for key in connection.scalars(
+                sa.select(inbox.c.key).where(*overdue).distinct().order_by(inbox.c.key).limit(50)
+            ).all():
+                connection.execute(inbox.update().where(inbox.c.key == key, *overdue).values(due_at=time.time()))
+                self._enqueue(connection, key)
+
+    def pause(self, installation: int, seconds: float, least: Reason = Reason.PUSHED) -> None:
+        """Holds back the installation's work of this urgency and below: by default, all of it."""
+        with self._engine.begin() as connection:
+            upsert(
+                connection,
+                pauses,
+                {"installation": installation, "priority": least.priority, "until": time.time() + seconds},
+            )
 
     def paused_for(self, installation: int) -> float:
         with self._engine.connect() as connection:
-            until = connection.scalar(sa.select(pauses.c.until).where(pauses.c.installation == installation))
+            until = connection.scalar(sa.select(pauses.c.until).filter_by(installation=installation, priority=0))
         return max(0.0, (until or 0.0) - time.time())
+
+    def _promote(self, connection: sa.Connection, installation: int) -> None:
+        """Enqueues the installation's most urgent waiting nudge, unless it has work in hand."""
+        now = time.time()
+        due = sa.select(inbox.c.seq, inbox.c.key, inbox.c.priority).where(
+            inbox.c.installation == installation, _unfinished, inbox.c.due_at <= now
+        )
+        row = connection.execute(due.where(~inbox.c.queued).order_by(inbox.c.priority, inbox.c.seq).limit(1)).first()
+        if not row or connection.execute(due.where(inbox.c.queued).limit(1)).first():
+            return
+        held = (
+            pauses.select()
+            .filter_by(installation=installation)
+            .where(pauses.c.priority <= row.priority, pauses.c.until > now)
+        )
+        if not connection.execute(held).first():
+            connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=now))
+            self._enqueue(connection, row.key)
 
     def _enqueue(self, connection: sa.Connection, key: str, delay: float | None = None) -> None:
         options: EnqueueOptions = {
@@ -98,16 +121,30 @@ class Inbox:
         self._queue.enqueue_in_transaction(connection, options, key)
 
 
-def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge], delay: float = 0) -> None:
+def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge]) -> None:
     """Stores nudges that wait for their turn, within the caller's transaction. One that waits already is enough."""
     for nudge in nudges:
         same_key = sa.select(inbox.c.reason, inbox.c.sha, inbox.c.queued).where(inbox.c.key == nudge.key, _unfinished)
         rows = connection.execute(same_key).all()
         # Once any row of the key is queued, its job may have taken them all, and read GitHub before this news.
         if any(row.queued for row in rows) or (nudge.reason, nudge.sha, False) not in rows:
-            connection.execute(inbox.insert(), _row(nudge, queued=False, delay=delay))
+            connection.execute(inbox.insert(), _row(nudge, queued=False))
 
 
-def _row(nudge: Nudge, queued: bool, delay: float = 0) -> dict[str, object]:
-    turn = {"priority": nudge.reason.priority, "attempts": 0, "due_at": time.time() + delay, "queued": queued}
-    return {**asdict(nudge), "key": nudge.key, **turn}
+def is_waiting(connection: sa.Connection, installation: int, reason: Reason, besides: Collection[int] = ()) -> bool:
+    waiting = inbox.select().filter_by(installation=installation, queued=False, priority=reason.priority)
+    return connection.execute(waiting.where(_unfinished, inbox.c.seq.not_in(besides)).limit(1)).first() is not None
+
+
+def backlog(engine: sa.Engine) -> tuple[int, float | None]:
+    """How many nudges are unfinished, and when the oldest live one was stored."""
+    live = sa.case((inbox.c.priority <= Reason.POLICY.priority, inbox.c.stored_at))
+    with engine.connect() as connection:
+        count, oldest = connection.execute(sa.select(sa.func.count(), sa.func.min(live)).where(_unfinished)).one()
+    return count, oldest
+
+
+def _row(nudge: Nudge, queued: bool) -> dict[str, object]:
+    now = time.time()
+    turn = {"priority": nudge.reason.priority, "attempts": 0, "stored_at": now, "due_at": now, "queued": queued}
+    return {**vars(nudge), "key": nudge.key, **turn}

@@ -14,7 +14,7 @@ from bot.core.model import Pull, Status
 from bot.core.status import Claim
 from bot.core.verdict import Verdict
 from bot.server.store.database import insert, upsert
-from bot.server.store.tables import answers, mentions, merge_groups, pulls, repositories, statuses
+from bot.server.store.tables import answers, mentions, merge_groups, pulls, statuses
 
 _RECENT_IDS = 500
 _KEYS_PER_QUERY = 500
@@ -33,20 +33,6 @@ class Index:
         self.repository = repository
         self._pulls = pulls.select().where(pulls.c.repository == repository)
 
-    def lock(self, installation: int, name: str) -> None:
-        """Writers of one repository take turns, so that two new relatives cannot miss each other."""
-        upsert(self.connection, repositories, {"id": self.repository, "installation": installation, "name": name})
-
-    def policy_edition(self) -> float | None:
-        edition: float | None = self.connection.scalar(
-            sa.select(repositories.c.policy_edition).filter_by(id=self.repository)
-        )
-        return edition
-
-    def outdate_policy(self, installation: int) -> None:
-        edition = {"id": self.repository, "installation": installation, "policy_edition": time.time()}
-        upsert(self.connection, repositories, edition)
-
     def is_answered(self, comment: int) -> bool:
         return bool(
             self.connection.execute(answers.select().filter_by(repository=self.repository, comment=comment)).first()
@@ -61,11 +47,32 @@ class Index:
         row = self.connection.execute(self._pulls.where(pulls.c.number == number)).first()
         return _entry(row) if row else None
 
+    def checked_at(self, number: int) -> float:
+        return self.connection.scalar(self._pulls.with_only_columns(pulls.c.checked_at).filter_by(number=number)) or 0
+
+    def has_seen(self, pull: Pull) -> bool:
+        row = self.connection.execute(self._pulls.where(pulls.c.number == pull.number)).first()
+        if row is None or (row.head, row.open, row.updated_at) != (pull.head, pull.open, pull.updated_at.timestamp()):
+            return False
+        return bool(row.checked_at > row.updated_at + 1)  # GitHub counts whole seconds, and one can hold two changes
+
+    def numbers(self) -> set[int]:
+        return set(self.connection.scalars(self._pulls.with_only_columns(pulls.c.number)))
+
+    def open_numbers(self) -> list[int]:
+        return list(self.connection.scalars(self._pulls.with_only_columns(pulls.c.number).where(pulls.c.open)))
+
+    def remove(self, number: int) -> None:
+        for table in (pulls, mentions, merge_groups):
+            self.connection.execute(table.delete().filter_by(repository=self.repository, number=number))
+
     def claims_on(self, sha: str) -> list[Claim]:
         rows = self.connection.execute(self._pulls.where(pulls.c.head == sha))
         return [_entry(row).claim for row in rows if row.open]
 
-    def save(self, pull: Pull, entry: Entry, before: Entry | None, checked_at: float) -> None:
+    def save(self, pull: Pull, entry: Entry, checked_at: float) -> Entry | None:
+        """Returns the entry that it replaces."""
+        before = self.entry(pull.number)
         times = {
             "created_at": pull.created_at.timestamp(),
             "closed_at": pull.closed_at.timestamp() if pull.closed_at else None,
@@ -80,6 +87,7 @@ class Index:
             self.connection.execute(mentions.delete().filter_by(**own).where(mentions.c.digest.in_(old - new)))
         if new - old:
             self.connection.execute(mentions.insert(), [{**own, "digest": digest} for digest in new - old])
+        return before
 
     def touching(self, keys: Collection[str]) -> Iterator[Member]:
         digests = [_digest(key) for key in keys]

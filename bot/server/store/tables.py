@@ -19,6 +19,7 @@ inbox = Table(
     Column("number", Integer, nullable=False),
     Column("sha", Text),
     Column("attempts", Integer, nullable=False),
+    Column("stored_at", Double, nullable=False),
     Column("due_at", Double, nullable=False),
     Column("queued", Boolean, nullable=False),  # whether a job has been enqueued for it
     Column("done_at", Double),
@@ -42,7 +43,8 @@ workers = Table(
 pauses = Table(
     "pauses",
     metadata,
-    Column("installation", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation", BigInteger, primary_key=True),
+    Column("priority", Integer, primary_key=True),  # this and all less urgent work waits
     Column("until", Double, nullable=False),
 )
 
@@ -53,6 +55,9 @@ repositories = Table(
     Column("installation", BigInteger, nullable=False),
     Column("name", Text, nullable=False, server_default=""),
     Column("policy_edition", Double),  # when its policy was last known to change
+    Column("policy_digest", Text),
+    Column("swept_through", Double),  # the newest `updated_at` that a sweep has seen
+    Column("swept_tip", Text),  # of the default branch
 )
 
 pulls = Table(

@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("sha", sa.Text(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("stored_at", sa.Double(), nullable=False),
         sa.Column("due_at", sa.Double(), nullable=False),
         sa.Column("queued", sa.Boolean(), nullable=False),
         sa.Column("done_at", sa.Double(), nullable=True),
@@ -79,9 +80,10 @@ def upgrade() -> None:
     )
     op.create_table(
         "pauses",
-        sa.Column("installation", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("installation", sa.BigInteger(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
         sa.Column("until", sa.Double(), nullable=False),
-        sa.PrimaryKeyConstraint("installation"),
+        sa.PrimaryKeyConstraint("installation", "priority"),
     )
     op.create_table(
         "pulls",
@@ -113,6 +115,9 @@ def upgrade() -> None:
         sa.Column("installation", sa.BigInteger(), nullable=False),
         sa.Column("name", sa.Text(), server_default="", nullable=False),
         sa.Column("policy_edition", sa.Double(), nullable=True),
+        sa.Column("policy_digest", sa.Text(), nullable=True),
+        sa.Column("swept_through", sa.Double(), nullable=True),
+        sa.Column("swept_tip", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(

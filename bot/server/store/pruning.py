@@ -1,0 +1,16 @@
+"""Deleting rows that have served their purpose. The index and the audit log stay."""
+
+import sqlalchemy as sa
+
+from bot.server.store.tables import answers, inbox, pauses, statuses
+
+FINISHED_SECONDS = 3600  # a delivery that is repeated later costs one more look, and nothing else
+_DAY = 86_400
+
+
+def prune(engine: sa.Engine, now: float) -> None:
+    with engine.begin() as connection:
+        connection.execute(inbox.delete().where(inbox.c.done_at < now - FINISHED_SECONDS))
+        connection.execute(pauses.delete().where(pauses.c.until < now))
+        connection.execute(answers.delete().where(answers.c.answered_at < now - 2 * _DAY))
+        connection.execute(statuses.delete().where(statuses.c.written_at < now - 30 * _DAY))

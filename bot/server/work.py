@@ -1,0 +1,29 @@
+"""`handoff worker`: jobs without the receiver."""
+
+import os
+import signal
+import sys
+import threading
+
+from bot.server.credentials import require_credentials
+from bot.server.logs import configure_logs
+from bot.server.runtime import Runtime
+from bot.server.settings import load_settings
+from bot.server.store.database import migrate
+
+
+def work() -> None:
+    settings = load_settings()
+    credentials = require_credentials(settings)
+    configure_logs()
+    stop = threading.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stop.set())
+    migrate(settings)
+    runtime = Runtime(settings, with_worker=True)
+    runtime.activate(credentials)
+    print("Handoff's worker is running", flush=True)
+    stop.wait()
+    runtime.stop()
+    sys.stderr.flush()
+    os._exit(0)  # a job that outlasted the wait has been handed over, and must not go on beside its successor

@@ -1,0 +1,150 @@
+"""Sweeps, backfill and the operator's commands."""
+
+import json
+import shutil
+import subprocess
+import time
+
+from bot.server.store import tables
+from tests.harness import HANDOFF, Server, header, open_with_header, wait_for
+
+
+def run(server, *command, **settings):
+    return subprocess.run([HANDOFF, *command], env=server.env | settings, capture_output=True, text=True, timeout=120)
+
+
+def test_without_webhooks_sweeps_find_everything_and_cost_nothing_when_idle(gh, tmp_path, database):
+    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="0.5", **database) as server:
+        gh.webhook_url = None
+        repo = gh.add_repo("acme/shop")
+        pr = open_with_header(repo, "a")
+        wait_for(lambda: pr.summary)
+        pr.push()
+        wait_for(lambda: "BLOCKED_STALE_STATE" in pr.summary)
+        synced = pr.comment(f"/handoff sync {pr.head}")
+        wait_for(lambda: synced.reactions and pr.status.state == "success")
+        group = pr.enqueue()
+        assert wait_for(lambda: repo.statuses(group))[0].state == "success"
+        repo.commit("main", {".github/handoff.yml": "mode: ["})
+        wait_for(lambda: "UNVERIFIED" in pr.summary)
+        repo.commit("main", {".github/handoff.yml": None})
+        wait_for(lambda: "**OK**" in pr.summary)
+
+        # Neither of these moves the pull request's `updated_at`, so only the deep sweep sees them.
+        time.sleep(2)
+        repo.add_status(pr.head, "handoff", "pending", "someone else's")
+        pr.bot_comments[0].delete()
+        wait_for(lambda: pr.summary and pr.status.state == "success")
+
+        def idle_sweeps_are_free():
+            start = len(gh.calls)
+            wait_for(lambda: sum("matching-refs" in call.path for call in gh.calls[start:]) >= 3)
+            return not any(call.billed for call in gh.calls[start:])
+
+        wait_for(idle_sweeps_are_free)
+        gh.uninstall(1)
+        wait_for(lambda: not server.count(tables.pulls))
+
+
+def test_downtime_and_a_deleted_database_heal_without_writing_anything_twice(gh, tmp_path):
+    repo = gh.add_repo("acme/shop")
+    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="300", HANDOFF_WORKER_TIMEOUT_SECONDS="3") as server:
+        first = open_with_header(repo, "a")
+        first.comment("/handoff help")
+        first.merge()
+        second = open_with_header(repo, "b")
+        server.settle()
+        server.kill()
+        second.push()
+        server.start()
+        wait_for(lambda: "BLOCKED_STALE_STATE" in second.summary)
+        server.settle()
+        shown = [comment.body for pr in (first, second) for comment in pr.bot_comments]
+
+        server.kill()
+        shutil.rmtree(tmp_path / "data")
+        gh.calls.clear()
+        server.start()
+        wait_for(lambda: server.count(tables.pulls) == 2)
+        server.settle()
+    assert [comment.body for pr in (first, second) for comment in pr.bot_comments] == shown
+    assert [call.path for call in gh.calls if call.method != "GET" and "/app/" not in call.path] == []
+
+
+def test_installing_backfills_statuses_first_and_comments_on_no_closed_pull_request(app, missed):
+    with missed() as deliveries:
+        repo = app.gh.add_repo(f"backfill/shop{len(app.gh.repos)}", installation=10**7 + len(app.gh.repos))
+        closed = open_with_header(repo, "closed")
+        closed.merge()
+        prs = [open_with_header(repo, f"b{n}", f"pay-{n}") for n in range(1, 5)]
+    listing = app.gh.hold("GET", f"{repo.full_name}/pulls/[2-5]$")
+    app.gh.deliver(deliveries[0])
+    assert listing.reached.wait(20)
+    live = open_with_header(repo, "live", "live")
+    wait_for(lambda: live.summary)
+    assert not any(pr.status for pr in prs)
+    listing.release()
+    app.settle()
+    comments = [call.at for call in app.gh.calls if call.method == "POST" and f"{repo.id}/issues" in call.path]
+    assert max(pr.status.at for pr in prs) < comments[1]
+    assert (closed.comments, closed.status) == ([], None)
+    assert "Predecessor: #1 (done)" in prs[0].summary
+
+
+def test_reindex_rebuilds_the_index_and_writes_nothing(gh, tmp_path, database):
+    repo = gh.add_repo("acme/shop")
+    open_with_header(repo, "a").merge()
+    repo.open_pull("b")
+    server = Server(gh, tmp_path, **database)
+    for _ in range(2):
+        assert json.loads(run(server, "reindex", "--json").stdout) == {"status": "OK", "pull_requests": 2}
+    assert not any(pr.status or pr.comments for pr in repo.pulls.values())
+    with server:
+        pr = open_with_header(repo, "c")
+        server.settle()
+    assert "Predecessor: #1 (done)" in pr.summary
+
+
+def test_doctor_names_what_is_wrong(gh, tmp_path):
+    gh.add_repo("acme/shop")
+    server = Server(gh, tmp_path)
+    gh.webhook_url = "https://handoff.example/api/github/webhooks"
+    assert run(server, "doctor").returncode == 0
+
+    gh.app_permissions["statuses"] = "read"
+    gh.app_events.remove("merge_group")
+    sick = run(
+        server, "doctor", HANDOFF_PUBLIC_URL="https://moved.example", DATABASE_URL="postgres://u:secret@127.0.0.1:9/d"
+    )
+    assert sick.returncode == 1
+    assert "FAIL installation acme: Missing permission statuses: write, event merge_group" in sick.stdout
+    assert "Change it to https://moved.example/api/github/webhooks" in sick.stdout
+    assert ("FAIL database" in sick.stdout, "secret" in sick.stdout) == (True, False)
+    assert "FAIL credentials: GitHub answered 401" in run(server, "doctor", APP_ID="1").stdout
+
+
+def test_a_push_costs_five_calls_and_a_lost_permission_is_noticed(app, repo):
+    repo.permissions["reviewer"] = "write"
+    pr = repo.open_pull("a")
+    pr.comment(header(pr.head), author="reviewer")
+    app.settle()
+    app.gh.calls.clear()
+    pr.push()
+    app.settle()
+    assert sum(call.billed for call in app.gh.calls) <= 5
+    del repo.permissions["reviewer"]
+    pr.edit(title="Look again")
+    app.settle()
+    assert pr.status.description.startswith("BLOCKED_IDENTITY")
+
+
+def test_logs_and_metrics_hold_no_secret_body_or_name(app, repo):
+    open_with_header(repo, "a", "confidential-job")
+    delivery = next(delivery for delivery in reversed(app.gh.deliveries) if delivery.event == "pull_request")
+    app.settle()
+    lines = [json.loads(line) for line in app.log.splitlines()[1:]]
+    assert any(delivery.id in line.get("deliveries", ()) for line in lines)
+    metrics = app.get("/metrics").text
+    assert all(part in metrics for part in ('handoff_webhooks_total{status="202"}', "handoff_workers 1.0"))
+    for secret in ("confidential", app.gh.webhook_secret, "ghs_", repo.full_name):
+        assert secret not in app.log + metrics
