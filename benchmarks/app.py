@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 from bot.server.store.index import _digest
-from bot.server.store.tables import mentions, pulls
+from bot.server.store.tables import inbox, mentions, pulls
 from tests.fake_github import FakeGitHub
 from tests.harness import Server, clean_environment, open_with_header, wait_for
 
@@ -127,8 +127,12 @@ def bare_flask(folder):
 
 def acknowledgements():
     with running("serve", "--no-worker") as (server, repo), bare_flask(server.folder) as bare:
-        bodies, ports = opened_bodies(server, repo, 3000), (int(server.url.rpartition(":")[2]), bare)
-        rounds = [[send_many(port, server.gh.webhook_secret, bodies, 3000) for port in ports] for _ in range(4)]
+        (body,), ports = opened_bodies(server, repo, 1), (int(server.url.rpartition(":")[2]), bare)
+        bodies = [body.replace(b'"number": 1,', b'"number": %d,' % number) for number in range(1, 8001)]
+        # Every event is on another pull request, so each one also enqueues a job.
+        parts = [bodies[start : start + 2000] for start in range(0, 8000, 2000)]
+        rounds = [[send_many(port, server.gh.webhook_secret, part, 2000) for port in ports] for part in parts]
+        assert server.count(inbox, inbox.c.number == 8000) == 1
         ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
         measured = f"{ours / theirs:.2f} ({ours:.0f} / {theirs:.0f})"
         row("Stored acknowledgements a second, against bare Flask", measured, ">= 0.4", ours / theirs >= 0.4)

@@ -81,8 +81,9 @@ class Repo:
         here = {self.path.removeprefix("/repositories/"), self.path.removeprefix("/repos/")}
         return [pull.number for pull in pulls if here & {str(pull.repository.id), pull.repository.name}]
 
-    def comments(self, number: int) -> list[Comment]:
-        return [shapes.comment(data) for data in self.api.pages(f"{self.path}/issues/{number}/comments")]
+    def comments(self, number: int) -> Iterator[Comment]:
+        """Oldest first, fetched as they are consumed."""
+        return map(shapes.comment, self.api.pages(f"{self.path}/issues/{number}/comments"))
 
     def can_write(self, login: str) -> bool:
         answer = self.api.find(f"{self.path}/collaborators/{quote(login, safe='')}/permission")

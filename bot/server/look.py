@@ -1,12 +1,15 @@
 """What one job on a repository or a pull request works with."""
 
 import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import sqlalchemy as sa
 
-from bot.core.model import Pull
+from bot.core.model import Comment, Pull
 from bot.core.policy import Policy
 from bot.github.repo import Repo
 from bot.server.nudges import Job, Nudge, Reason
@@ -14,7 +17,7 @@ from bot.server.remembered import Remembered
 from bot.server.store import repositories
 from bot.server.store.index import Index, open_index
 from bot.service.policy import load_policy
-from bot.service.snapshot import Snapshot, assemble, read_comments
+from bot.service.snapshot import Snapshot, assemble
 
 
 class Memory:
@@ -23,6 +26,7 @@ class Memory:
     def __init__(self) -> None:
         self.policies = Remembered[Policy](most=256, seconds=600)
         self.writers = Remembered[bool](most=4096, seconds=60)
+        self.fetchers = ThreadPoolExecutor(8)
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,21 @@ class Look:
         with self.index() as index:
             self.save_repository(index, policy_edition=time.time())
 
-    def snapshot(self, pull: Pull) -> Snapshot:
-        return assemble(self.repo, pull, read_comments(self.repo, pull), self.policy(), self.can_write, self.app_login)
+    def comments(self) -> Iterator[Comment]:
+        """After a push the first page is fetched in the background, which saves the status a round trip."""
+        comments = self.repo.comments(self.number)
+        if Reason.PUSHED not in self.job.reasons or self.job.attempts:
+            return comments
+        first = self.memory.fetchers.submit(lambda: list(islice(comments, 1)))
+
+        def in_order() -> Iterator[Comment]:
+            yield from first.result()
+            yield from comments
+
+        return in_order()
+
+    def snapshot(self, pull: Pull, comments: Iterable[Comment]) -> Snapshot:
+        return assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app_login)
 
     def can_write(self, login: str) -> bool:
         """No event tells of a change in access, so every job but a push asks again: once, and at no cost in quota."""

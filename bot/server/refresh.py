@@ -27,8 +27,9 @@ def refresh(look: Look) -> bool:
     """Returns whether it wrote the summary."""
     started, pull = time.time(), None
     try:
+        comments = look.comments()
         pull = look.repo.pull(look.number)
-        snapshot = look.snapshot(pull)
+        snapshot = look.snapshot(pull, comments)
         report = evaluate(look.repo, snapshot, _trust(look, pull))
     except GitHubError as error:
         _show_unverified(look, pull, error)

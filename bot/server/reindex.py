@@ -80,7 +80,7 @@ class _Rebuild:
 def _index_one(look: Look, number: int) -> None:
     started = time.time()
     pull = look.repo.pull(number)
-    snapshot = look.snapshot(pull)
+    snapshot = look.snapshot(pull, look.repo.comments(number))
     report = evaluate(look.repo, snapshot)
     insider = is_insider(pull, snapshot.policy, look.can_write)
     entry = Entry(pull.head, member_of(pull, report.case.header, insider), claim_of(number, report, insider))

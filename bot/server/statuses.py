@@ -84,5 +84,5 @@ def _live_claim(look: Look, number: int, sha: str) -> Claim | None:
         return None
     if not pull.open or pull.head != sha:
         return None
-    snapshot = look.snapshot(pull)
+    snapshot = look.snapshot(pull, look.repo.comments(number))
     return claim_of(number, evaluate(look.repo, snapshot), is_insider(pull, snapshot.policy, look.can_write))

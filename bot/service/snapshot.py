@@ -1,6 +1,6 @@
 """One pull request's texts, and whose word counts on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from bot.core.commands import Command, read_commands
@@ -45,18 +45,15 @@ class Snapshot:
         return [Patch(text.source, text.header) for text in self.texts if text.header and text.counts]
 
 
-def read_comments(repo: Repo, pull: Pull) -> list[Comment]:
-    return [] if pull.comment_count > MAX_COMMENTS else repo.comments(pull.number)
-
-
 def assemble(
     repo: Repo,
     pull: Pull,
-    comments: Sequence[Comment],
+    comments: Iterable[Comment],
     policy: Policy,
     can_write: Callable[[str], bool],
     app_login: str | None = None,
 ) -> Snapshot:
+    comments = tuple(comments) if pull.comment_count <= MAX_COMMENTS else ()
     policy, risk = applied(repo, pull, policy)
     description = read_header(pull.body)
     texts = [Text(Source(pull.url, pull.author), description.header, description.notes)]
@@ -71,7 +68,7 @@ def assemble(
             headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
             source = Source(comment.url, author, comment.id, comment.created_at)
             texts.append(Text(source, merge(headers) if headers else None, reading.notes, commands, counts))
-    return Snapshot(pull, policy, risk, tuple(comments), tuple(texts))
+    return Snapshot(pull, policy, risk, comments, tuple(texts))
 
 
 def is_insider(pull: Pull, policy: Policy, can_write: Callable[[str], bool]) -> bool:

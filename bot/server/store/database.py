@@ -101,7 +101,7 @@ def _migration_lock(engine: sa.Engine) -> Iterator[None]:
         yield  # the lock ends with the connection, when the engine is disposed of
 
 
-def insert(connection: sa.Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+def insert(connection: sa.Connection | sa.Engine, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that offers ON CONFLICT."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 

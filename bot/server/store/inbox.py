@@ -1,7 +1,10 @@
 """The durable inbox. A row and the job that will handle it are stored in one transaction."""
 
+import threading
 import time
+from collections import deque
 from collections.abc import Collection, Iterable
+from concurrent.futures import Future
 
 import sqlalchemy as sa
 from dbos import DBOSClient, EnqueueOptions
@@ -17,6 +20,12 @@ QUEUE = "handoff"
 WORKFLOW = "look"
 
 _unfinished = inbox.c.done_at.is_(None)
+_DUE = (
+    sa.select(inbox.c.seq)
+    .where(inbox.c.key == sa.bindparam("key"), _unfinished, inbox.c.queued, inbox.c.due_at <= sa.bindparam("now"))
+    .limit(1)
+)
+_DUE_LOCKED = _DUE.where(inbox.c.seq != sa.bindparam("new")).with_for_update(skip_locked=True)
 
 
 class Inbox:
@@ -25,15 +34,41 @@ class Inbox:
         self._queue = DBOSClient(
             system_database_engine=engine, application_name=APPLICATION, lazy=True, retry_connection_errors=False
         )
+        self._insert = insert(engine, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
+        self._arrivals: deque[tuple[Nudge, Future[bool]]] = deque()
+        self._storing = threading.Lock()
 
     def add(self, nudge: Nudge) -> bool:
-        """Stores a nudge, to be handled at once if it is live. False if its delivery was stored before."""
-        with self._engine.begin() as connection:
-            statement = insert(connection, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
-            if connection.scalar(statement, _row(nudge, queued=nudge.reason.live)) is None:
-                return False
-            if nudge.reason.live:
-                self._enqueue(connection, nudge.key)
+        """Stores a nudge, to be handled at once if it is live. False if its delivery was stored before.
+
+        Nudges that arrive while one is being stored share the next commit, which is the costly part.
+        """
+        stored: Future[bool] = Future()
+        self._arrivals.append((nudge, stored))
+        with self._storing:
+            if not stored.done():
+                self._store_arrivals()
+        return stored.result()
+
+    def _store_arrivals(self) -> None:
+        batch = [self._arrivals.popleft() for _ in range(len(self._arrivals))]
+        try:
+            with self._engine.begin() as connection:
+                results = [self._store(connection, nudge) for nudge, _ in batch]
+        except Exception as error:
+            for _, stored in batch:
+                stored.set_exception(error)
+        else:
+            for (_, stored), result in zip(batch, results, strict=True):
+                stored.set_result(result)
+
+    def _store(self, connection: sa.Connection, nudge: Nudge) -> bool:
+        seq = connection.scalar(self._insert, _row(nudge, queued=nudge.reason.live))
+        if seq is None:
+            return False
+        # A key that is due has a job, which enqueues the next as it ends. The row lock keeps it from ending first.
+        if nudge.reason.live and not connection.scalar(_DUE_LOCKED, {"key": nudge.key, "now": time.time(), "new": seq}):
+            self._enqueue(connection, nudge.key)
         return True
 
     def take(self, key: str) -> Job | None:
@@ -48,6 +83,7 @@ class Inbox:
     def finish(self, job: Job) -> None:
         with self._engine.begin() as connection:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(done_at=time.time()))
+            self._enqueue_latecomers(connection, job)
             self._promote(connection, job.target.installation)
 
     def postpone(self, job: Job, seconds: float, *, failed: bool) -> None:
@@ -57,6 +93,7 @@ class Inbox:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
             if job.live:
                 self._enqueue(connection, job.target.key, seconds + 0.01)
+            self._enqueue_latecomers(connection, job)
 
     def promote_all(self) -> None:
         with self._engine.connect() as connection:
@@ -90,6 +127,10 @@ class Inbox:
         with self._engine.connect() as connection:
             until = connection.scalar(sa.select(pauses.c.until).filter_by(installation=installation, priority=0))
         return max(0.0, (until or 0.0) - time.time())
+
+    def _enqueue_latecomers(self, connection: sa.Connection, job: Job) -> None:
+        if connection.scalar(_DUE, {"key": job.target.key, "now": time.time()}):
+            self._enqueue(connection, job.target.key)
 
     def _promote(self, connection: sa.Connection, installation: int) -> None:
         """Enqueues the installation's most urgent waiting nudge, unless it has work in hand."""
