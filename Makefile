@@ -26,7 +26,7 @@ schemas: .venv/.development
 	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 3 -q tests/server tests/github
 
 bench: .venv/.runtime
-	@$(BIN)/python -m benchmarks.reader
+	@$(BIN)/python -m benchmarks
 
 .venv/.runtime: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Handoff needs Python 3.11 or later: make PYTHON=python3.12")'

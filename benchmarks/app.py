@@ -85,6 +85,19 @@ def one_pull_request():
         row("Calls for 50 pushes at once on one pull request", str(calls), "<= 40", calls <= 40)
 
 
+def typical_pull_request():
+    """Opened, pushed to and synced three times, asked one question, finished and merged."""
+    with running("serve") as (server, repo):
+        open_with_header(repo, "warm-up", "other")
+        calls = calls_for(server, lambda: open_with_header(repo, "a", AUTHORIZED_ACTIONS="push"))
+        pr = repo.pulls[2]
+        steps = [pr.push, lambda: pr.comment(f"/handoff sync {pr.head}")] * 3
+        steps += [lambda: pr.comment("/handoff check push"), lambda: pr.comment("/handoff finish done"), pr.merge]
+        calls += [call for step in steps for call in calls_for(server, step)]
+        billed, writes = sum(call.billed for call in calls), sum(call.method != "GET" for call in calls)
+        print(f"A typical pull request: {billed} billed calls, of which {writes} write", flush=True)
+
+
 def send_many(port, secret, bodies, count, connections=8):
     """Signed pull_request webhooks over kept-alive connections. Returns acknowledgements a second."""
     signed = [(body, "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest()) for body in bodies]
@@ -129,7 +142,7 @@ def acknowledgements():
     with running("serve", "--no-worker") as (server, repo), bare_flask(server.folder) as bare:
         (body,), ports = opened_bodies(server, repo, 1), (int(server.url.rpartition(":")[2]), bare)
         bodies = [body.replace(b'"number": 1,', b'"number": %d,' % number) for number in range(1, 8001)]
-        # Every event is on another pull request, so each one also enqueues a job.
+        # Every event is on another pull request, so that none can be merged with an earlier one.
         parts = [bodies[start : start + 2000] for start in range(0, 8000, 2000)]
         rounds = [[send_many(port, server.gh.webhook_secret, part, 2000) for port in ports] for part in parts]
         assert server.count(inbox, inbox.c.number == 8000) == 1
@@ -156,7 +169,11 @@ def large_index():
             server.settle()
             fill_index(server, repo, numbers)
             for server.gh.latency in (ROUND_TRIP, 0):
-                times.append(statistics.median(whole for _, whole, _ in timed_pushes(server, pr, 15)))
+                times.append(
+                    statistics.median(
+                        whole for _, whole, _ in timed_pushes(server, pr, 15 if server.gh.latency else 60)
+                    )
+                )
         for name, small, large in [("", times[0], times[2]), (", no network delay", times[1], times[3])]:
             measured = f"{large / small:.2f} ({large * 1000:.0f} / {small * 1000:.0f} ms)"
             row(f"One event with 100,000 indexed against 1,000{name}", measured, "<= 1.2", large / small <= 1.2)
@@ -182,7 +199,7 @@ def memory():
 
 
 def report():
-    for part in (one_pull_request, acknowledgements, large_index, memory):
+    for part in (one_pull_request, typical_pull_request, acknowledgements, large_index, memory):
         part()
 
 

@@ -1,11 +1,16 @@
-"""Printing results, for people and for programs."""
+"""Printing results and refusals, for people and for programs."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import click
 
+from bot.core.model import UnreadableError
+from bot.core.refusal import EXIT_CODES, RefusalError
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+session_option = click.option("--session", metavar="ID", help="Who you are. Default: from the environment.")
 
 
 def show(as_json: bool, result: Mapping[str, object], text: str) -> None:
@@ -20,3 +25,18 @@ def fail(as_json: bool, message: str, **details: object) -> click.exceptions.Exi
         return click.ClickException(message)
     show(True, {"status": "ERROR", "error": message, **details}, "")
     return click.exceptions.Exit(1)
+
+
+@contextmanager
+def refusals(as_json: bool) -> Iterator[None]:
+    """Ends the command with the refusal's status, cause, next step and exit code, instead of a traceback."""
+    try:
+        try:
+            yield
+        except UnreadableError as error:
+            raise RefusalError("UNVERIFIED", f"{error}.", "Check the network and your token, then try again.") from None
+    except RefusalError as refusal:
+        result = {"status": refusal.status, "mutation": refusal.mutation, "error": refusal.cause}
+        text = f"STATUS = {refusal.status}\nMUTATION = {refusal.mutation}\n{refusal.cause}\nNext: {refusal.next_step}"
+        show(as_json, {**result, "next": refusal.next_step, **refusal.details}, text)
+        raise click.exceptions.Exit(EXIT_CODES[refusal.status]) from None

@@ -64,7 +64,6 @@ class Schedule:
             name = f"sweep {slot * interval}" if self._sweep_at else None
             reason = Reason.SWEEP if name and slot % DEEP_EVERY else Reason.DEEP_SWEEP
             self._inbox.add(Nudge(reason, installation=0, delivery=name))
-            self._inbox.promote_all()
             self._sweep_at = (slot + 1) * interval
         if now >= self._prune_at:
             pruning.prune(self._engine, now)

@@ -1,4 +1,4 @@
-"""The durable inbox. A row and the job that will handle it are stored in one transaction."""
+"""The durable inbox. A nudge is stored as waiting, and given a job in the same transaction if there is room."""
 
 import threading
 import time
@@ -18,14 +18,20 @@ APPLICATION = "handoff"
 APPLICATION_VERSION = "1"
 QUEUE = "handoff"
 WORKFLOW = "look"
+JOBS_PER_INSTALLATION = 16  # at once; so one installation's burst cannot bury another's event in the queue
 
 _unfinished = inbox.c.done_at.is_(None)
-_DUE = (
-    sa.select(inbox.c.seq)
-    .where(inbox.c.key == sa.bindparam("key"), _unfinished, inbox.c.queued, inbox.c.due_at <= sa.bindparam("now"))
-    .limit(1)
+_due = (inbox.c.installation == sa.bindparam("own"), _unfinished, inbox.c.due_at <= sa.bindparam("now"))
+_IN_HAND = sa.select(inbox.c.key).where(*_due, inbox.c.queued == sa.true())
+_WAITING = (
+    sa.select(inbox.c.seq, inbox.c.key, inbox.c.reason, inbox.c.priority)
+    .where(*_due, inbox.c.queued == sa.false(), inbox.c.key.not_in(_IN_HAND.correlate(None)))
+    .order_by(inbox.c.priority, inbox.c.seq)
+    .limit(50)
 )
-_DUE_LOCKED = _DUE.where(inbox.c.seq != sa.bindparam("new")).with_for_update(skip_locked=True)
+_PAUSED_FROM = sa.select(sa.func.min(pauses.c.priority)).where(
+    pauses.c.installation == sa.bindparam("own"), pauses.c.until > sa.bindparam("now")
+)
 
 
 class Inbox:
@@ -39,37 +45,13 @@ class Inbox:
         self._storing = threading.Lock()
 
     def add(self, nudge: Nudge) -> bool:
-        """Stores a nudge, to be handled at once if it is live. False if its delivery was stored before.
-
-        Nudges that arrive while one is being stored share the next commit, which is the costly part.
-        """
+        """False if its delivery was stored before. Nudges that arrive during a commit share the next one."""
         stored: Future[bool] = Future()
         self._arrivals.append((nudge, stored))
         with self._storing:
             if not stored.done():
-                self._store_arrivals()
+                self._store([self._arrivals.popleft() for _ in range(len(self._arrivals))])
         return stored.result()
-
-    def _store_arrivals(self) -> None:
-        batch = [self._arrivals.popleft() for _ in range(len(self._arrivals))]
-        try:
-            with self._engine.begin() as connection:
-                results = [self._store(connection, nudge) for nudge, _ in batch]
-        except Exception as error:
-            for _, stored in batch:
-                stored.set_exception(error)
-        else:
-            for (_, stored), result in zip(batch, results, strict=True):
-                stored.set_result(result)
-
-    def _store(self, connection: sa.Connection, nudge: Nudge) -> bool:
-        seq = connection.scalar(self._insert, _row(nudge, queued=nudge.reason.live))
-        if seq is None:
-            return False
-        # A key that is due has a job, which enqueues the next as it ends. The row lock keeps it from ending first.
-        if nudge.reason.live and not connection.scalar(_DUE_LOCKED, {"key": nudge.key, "now": time.time(), "new": seq}):
-            self._enqueue(connection, nudge.key)
-        return True
 
     def take(self, key: str) -> Job | None:
         """Nothing is claimed: the queue runs one job per key, and a job is safe to run twice."""
@@ -83,7 +65,6 @@ class Inbox:
     def finish(self, job: Job) -> None:
         with self._engine.begin() as connection:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(done_at=time.time()))
-            self._enqueue_latecomers(connection, job)
             self._promote(connection, job.target.installation)
 
     def postpone(self, job: Job, seconds: float, *, failed: bool) -> None:
@@ -93,13 +74,12 @@ class Inbox:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
             if job.live:
                 self._enqueue(connection, job.target.key, seconds + 0.01)
-            self._enqueue_latecomers(connection, job)
+            # In an outage, the rest would fail one after another. The watch lets one try every few seconds.
+            self._promote(connection, job.target.installation, only_live=True)
 
     def promote_all(self) -> None:
         with self._engine.connect() as connection:
-            waiting = connection.scalars(
-                sa.select(inbox.c.installation).where(_unfinished, ~inbox.c.queued).distinct()
-            ).all()
+            waiting = connection.scalars(sa.select(inbox.c.installation).where(_unfinished).distinct()).all()
         for installation in waiting:
             with self._engine.begin() as connection:
                 self._promote(connection, installation)
@@ -108,47 +88,53 @@ class Inbox:
         """Enqueues again what has been due for this long, in case its job ended without saying so."""
         overdue = (_unfinished, inbox.c.queued, inbox.c.due_at < time.time() - seconds)
         with self._engine.begin() as connection:
-            for key in connection.scalars(
-                sa.select(inbox.c.key).where(*overdue).distinct().order_by(inbox.c.key).limit(50)
-            ).all():
+            for key in connection.scalars(sa.select(inbox.c.key).where(*overdue).distinct().order_by("key")).all():
                 connection.execute(inbox.update().where(inbox.c.key == key, *overdue).values(due_at=time.time()))
                 self._enqueue(connection, key)
 
     def pause(self, installation: int, seconds: float, least: Reason = Reason.PUSHED) -> None:
         """Holds back the installation's work of this urgency and below: by default, all of it."""
+        held = {"installation": installation, "priority": least.priority, "until": time.time() + seconds}
         with self._engine.begin() as connection:
-            upsert(
-                connection,
-                pauses,
-                {"installation": installation, "priority": least.priority, "until": time.time() + seconds},
-            )
+            upsert(connection, pauses, held)
 
     def paused_for(self, installation: int) -> float:
         with self._engine.connect() as connection:
             until = connection.scalar(sa.select(pauses.c.until).filter_by(installation=installation, priority=0))
         return max(0.0, (until or 0.0) - time.time())
 
-    def _enqueue_latecomers(self, connection: sa.Connection, job: Job) -> None:
-        if connection.scalar(_DUE, {"key": job.target.key, "now": time.time()}):
-            self._enqueue(connection, job.target.key)
+    def _store(self, batch: list[tuple[Nudge, Future[bool]]]) -> None:
+        try:
+            with self._engine.begin() as connection:
+                results = [connection.scalar(self._insert, _row(nudge)) is not None for nudge, _ in batch]
+                for installation in sorted({nudge.installation for nudge, _ in batch}):
+                    self._promote(connection, installation)
+        except Exception as error:
+            for _, stored in batch:
+                stored.set_exception(error)
+        else:
+            for (_, stored), result in zip(batch, results, strict=True):
+                stored.set_result(result)
 
-    def _promote(self, connection: sa.Connection, installation: int) -> None:
-        """Enqueues the installation's most urgent waiting nudge, unless it has work in hand."""
+    def _promote(self, connection: sa.Connection, installation: int, *, only_live: bool = False) -> None:
+        """Gives jobs to waiting nudges: to live ones while there is room, to another only if nothing is in hand.
+
+        Two processes may both give one a job, which is harmless, or both leave it, which `promote_all` mends.
+        """
         now = time.time()
-        due = sa.select(inbox.c.seq, inbox.c.key, inbox.c.priority).where(
-            inbox.c.installation == installation, _unfinished, inbox.c.due_at <= now
-        )
-        row = connection.execute(due.where(~inbox.c.queued).order_by(inbox.c.priority, inbox.c.seq).limit(1)).first()
-        if not row or connection.execute(due.where(inbox.c.queued).limit(1)).first():
+        own = {"own": installation, "now": now}
+        in_hand = set(connection.scalars(_IN_HAND, own))
+        if len(in_hand) >= JOBS_PER_INSTALLATION or not (waiting := connection.execute(_WAITING, own).all()):
             return
-        held = (
-            pauses.select()
-            .filter_by(installation=installation)
-            .where(pauses.c.priority <= row.priority, pauses.c.until > now)
-        )
-        if not connection.execute(held).first():
-            connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=now))
-            self._enqueue(connection, row.key)
+        paused_from = connection.scalar(_PAUSED_FROM, own)
+        for row in waiting:
+            room = JOBS_PER_INSTALLATION if Reason(row.reason).live else 0 if only_live else 1
+            if len(in_hand) >= room or (paused_from is not None and row.priority >= paused_from):
+                return
+            if row.key not in in_hand:
+                in_hand.add(row.key)
+                connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=now))
+                self._enqueue(connection, row.key)
 
     def _enqueue(self, connection: sa.Connection, key: str, delay: float | None = None) -> None:
         options: EnqueueOptions = {
@@ -163,13 +149,13 @@ class Inbox:
 
 
 def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge]) -> None:
-    """Stores nudges that wait for their turn, within the caller's transaction. One that waits already is enough."""
+    """Stores nudges within the caller's transaction. One that waits already is enough."""
     for nudge in nudges:
         same_key = sa.select(inbox.c.reason, inbox.c.sha, inbox.c.queued).where(inbox.c.key == nudge.key, _unfinished)
         rows = connection.execute(same_key).all()
         # Once any row of the key is queued, its job may have taken them all, and read GitHub before this news.
         if any(row.queued for row in rows) or (nudge.reason, nudge.sha, False) not in rows:
-            connection.execute(inbox.insert(), _row(nudge, queued=False))
+            connection.execute(inbox.insert(), _row(nudge))
 
 
 def is_waiting(connection: sa.Connection, installation: int, reason: Reason, besides: Collection[int] = ()) -> bool:
@@ -185,7 +171,7 @@ def backlog(engine: sa.Engine) -> tuple[int, float | None]:
     return count, oldest
 
 
-def _row(nudge: Nudge, queued: bool) -> dict[str, object]:
+def _row(nudge: Nudge) -> dict[str, object]:
     now = time.time()
-    turn = {"priority": nudge.reason.priority, "attempts": 0, "stored_at": now, "due_at": now, "queued": queued}
+    turn = {"priority": nudge.reason.priority, "attempts": 0, "stored_at": now, "due_at": now, "queued": False}
     return {**vars(nudge), "key": nudge.key, **turn}

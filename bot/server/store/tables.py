@@ -21,7 +21,7 @@ inbox = Table(
     Column("attempts", Integer, nullable=False),
     Column("stored_at", Double, nullable=False),
     Column("due_at", Double, nullable=False),
-    Column("queued", Boolean, nullable=False),  # whether a job has been enqueued for it
+    Column("queued", Boolean, nullable=False),  # whether a job has been enqueued for it; otherwise it waits
     Column("done_at", Double),
     Index("inbox_by_key", "key", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(

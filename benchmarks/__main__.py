@@ -1,0 +1,8 @@
+"""`make bench` runs every part. `python -m benchmarks app` runs one."""
+
+import importlib
+import sys
+
+for part in sys.argv[1:] or ["app", "reader"]:
+    importlib.import_module(f"benchmarks.{part}").report()
+    print()

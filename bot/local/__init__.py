@@ -1,0 +1,1 @@
+"""This machine: git, the session, and state on disk."""

@@ -1,0 +1,97 @@
+"""Running git in one working tree. Always with an argument list, never through a shell."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from bot.core.refusal import RefusalError
+
+
+class GitError(RefusalError):
+    def __init__(self, command: str, said: str) -> None:
+        self.said = re.sub(r"(?<=://)[^/@\s]+@", "", said.strip())  # a remote's address may hold a token
+        super().__init__("ERROR", f"`git {command}` failed: {self.said}", "Put that right, then run this again.")
+
+
+class Git:
+    def __init__(self, root: Path, common_dir: Path) -> None:
+        self.root = root
+        self.common_dir = common_dir
+
+    @classmethod
+    def find(cls, folder: Path | None = None) -> "Git | None":
+        """The working tree that holds this folder, by default the current one."""
+        probe = cls(folder or Path(), Path())
+        try:
+            found = probe.run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+        except GitError as error:
+            if "not a git repository" in error.said or "must be run in a work tree" in error.said:
+                return None
+            raise
+        root, common_dir = (Path(os.fsdecode(line)).resolve() for line in found.splitlines())
+        return cls(root, common_dir)
+
+    @classmethod
+    def require(cls) -> "Git":
+        if git := cls.find():
+            return git
+        raise RefusalError("ERROR", "This folder is not in a git working tree.", "Run this in a clone.")
+
+    def run(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> bytes:
+        environment = {**os.environ, "LANGUAGE": "en", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
+        try:
+            done = subprocess.run(
+                ["git", "-C", str(self.root), *arguments],
+                input=stdin,
+                capture_output=True,
+                env=environment | dict(env or {}),
+                timeout=timeout,
+                check=False,
+            )
+        except FileNotFoundError:
+            raise RefusalError("ERROR", "git was not found.", "Install it, or put it on PATH.") from None
+        except subprocess.TimeoutExpired:
+            raise GitError(arguments[0], f"no answer in {timeout:.0f} seconds") from None
+        if done.returncode:
+            raise GitError(arguments[0], (done.stderr or done.stdout).decode(errors="replace"))
+        return done.stdout
+
+    def text(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return os.fsdecode(self.run(*arguments, stdin=stdin, env=env)).removesuffix("\n")
+
+    def maybe(self, *arguments: str) -> str | None:
+        """For commands whose failure means "no"."""
+        try:
+            return self.text(*arguments)
+        except GitError:
+            return None
+
+    @cached_property
+    def config(self) -> dict[str, str]:
+        """The last value of each key. Sections and names are in lower case."""
+        entries = (entry.partition("\n") for entry in self.text("config", "--list", "-z").split("\0") if entry)
+        return {key: value for key, _, value in entries}
+
+    def commit(self, name: str) -> str | None:
+        """The commit that a name or SHA stands for, if it is here."""
+        return self.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
+
+    def branch(self) -> str | None:
+        """None on a detached HEAD."""
+        ref = self.maybe("symbolic-ref", "--quiet", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.maybe("merge-base", "--is-ancestor", older, newer) is not None
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        """A file's stored bytes in a commit that is here. None if it has no such file."""
+        entry = self.text(
+            "ls-tree", "-z", "--full-tree", commit, "--", path, env={"GIT_LITERAL_PATHSPECS": "1"}
+        ).split()
+        return self.run("cat-file", "blob", entry[2]) if entry[1:2] == ["blob"] else None

@@ -1,0 +1,93 @@
+"""A git remote as it is now. Remote-tracking branches are only a cache, and are never taken for it."""
+
+import os
+import re
+from dataclasses import dataclass
+
+from bot.core.refusal import RefusalError
+from bot.local.git import Git, GitError
+
+_LOOK_SECONDS, _TRANSFER_SECONDS = 30, 600
+_HOSTED = re.compile(r"(?:(?!file:)[a-z+]+://[^/]+/|[^/:]+:(?!//))/?(.+?)(?:\.git)?/*")
+
+
+@dataclass(frozen=True)
+class Heads:
+    tips: dict[str, str]  # of the branches asked for that exist
+    default_branch: str | None
+    default_tip: str | None
+
+
+@dataclass(frozen=True)
+class Remote:
+    git: Git
+    name: str
+
+    @classmethod
+    def of(cls, git: Git, branch: str | None) -> "Remote":
+        """The remote that `git push` would use on that local branch."""
+        names = remote_names(git)
+        settings = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
+        for name in (*map(git.config.get, settings), "origin", *(names if len(names) == 1 else ())):
+            if name and (name in names or _HOSTED.fullmatch(name)):
+                return cls(git, name)
+        if names:
+            raise RefusalError(
+                "ERROR", f"It is unclear which remote is meant: {', '.join(names)}.", "Set `remote.pushDefault` to one."
+            )
+        raise RefusalError("ERROR", "This repository has no remote.", "Add one: git remote add origin URL")
+
+    @property
+    def repository(self) -> str | None:
+        """`owner/name`, unless the remote is a folder."""
+        found = _HOSTED.fullmatch(self.git.config.get(f"remote.{self.name}.url", self.name))
+        return "/".join(found[1].split("/")[-2:]) if found and "/" in found[1] else None
+
+    def heads(self, *branches: str) -> Heads:
+        refs = [f"refs/heads/{branch}" for branch in branches]
+        listing = os.fsdecode(self._reach(_LOOK_SECONDS, "ls-remote", "--symref", "--", self.name, "HEAD", *refs))
+        lines = [line.split("\t") for line in listing.split("\n") if line]
+        shas = {ref: value for value, ref in lines if not value.startswith("ref: ")}
+        default = next((v.removeprefix("ref: refs/heads/") for v, ref in lines if ref == "HEAD" and " " in v), None)
+        tips = {branch: shas[ref] for branch, ref in zip(branches, refs, strict=True) if ref in shas}
+        return Heads(tips, default, shas.get("HEAD"))
+
+    def tip(self, branch: str) -> str | None:
+        return self.heads(branch).tips.get(branch)
+
+    def fetch(self, sha: str) -> None:
+        """Makes sure that a commit is here. No ref, FETCH_HEAD, index or working file changes."""
+        if not self.git.commit(sha):
+            quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
+            self._reach(_TRANSFER_SECONDS, "fetch", *quietly, "--", self.name, sha)
+
+    def push(self, sha: str, branch: str, lease: str | None) -> bool:
+        """Moves the branch to `sha` if it is still at `lease` (None: absent), atomically. False if it is not.
+
+        A lease also permits rewriting history, so the caller must see to it that `sha` descends from `lease`.
+        """
+        ref = f"refs/heads/{branch}"
+        options = (f"--force-with-lease={ref}:{lease or ''}", "--no-follow-tags", "--quiet")
+        try:
+            self.git.run("push", *options, "--", self.name, f"{sha}:{ref}", timeout=_TRANSFER_SECONDS)
+        except GitError:
+            try:
+                tip = self.tip(branch)  # the push may have arrived, and only its answer been lost
+            except RefusalError as unreachable:
+                unreachable.mutation = "UNKNOWN"
+                raise
+            if tip == lease:
+                raise
+            return tip == sha
+        return True
+
+    def _reach(self, seconds: float, *arguments: str) -> bytes:
+        try:
+            return self.git.run(*arguments, timeout=seconds)
+        except GitError as error:
+            cause = f"The remote could not be read: {error.said.partition(chr(10))[0]}"
+            raise RefusalError("UNVERIFIED", cause, "Check the network and your access, then run this again.") from None
+
+
+def remote_names(git: Git) -> list[str]:
+    return [key[7:-4] for key in git.config if key.startswith("remote.") and key.endswith(".url")]

@@ -1,0 +1,99 @@
+"""State on disk: outside the repository, versioned, and written atomically under a lock."""
+
+import fcntl
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bot.core.refusal import RefusalError
+
+FORMAT_VERSION = 1
+Loaded = TypeVar("Loaded")
+
+
+def state_root() -> Path:
+    if given := os.environ.get("HANDOFF_STATE_DIR"):
+        return Path(given).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_state_path("handoff")
+
+
+def state_folder(identity: Path | str) -> Path:
+    """One repository's folder. `identity` is its common git directory, which its worktrees share."""
+    return state_root() / digest(str(identity))
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
+
+
+class StateFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def load(self, build: Callable[[Any], Loaded]) -> Loaded | None:
+        """None if there is no file. `build` turns its JSON into a value; if that fails, the file is damaged."""
+        try:
+            content = json.loads(self.path.read_bytes())
+            if content.pop("version") > FORMAT_VERSION:
+                raise RefusalError("ERROR", f"{self.path} was written by a newer Handoff.", "Upgrade Handoff.")
+            return build(content)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise _unusable(error) from None
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise RefusalError(
+                "ERROR",
+                f"The state file {self.path} is damaged. It was left as it is.",
+                "Repair it, or move it away and start this step again.",
+            ) from None
+
+    def save(self, content: dict[str, Any]) -> None:
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(self.path, json.dumps({"version": FORMAT_VERSION, **content}, indent=1).encode())
+        except OSError as error:
+            raise _unusable(error) from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold this from `load` to `save`. The system releases it if the process is killed."""
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            lock = self.path.with_suffix(".lock").open("ab")
+        except OSError as error:
+            raise _unusable(error) from None
+        with lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """A reader, or a crash, sees the old content or the new. An existing file keeps its mode and its links."""
+    path = path.resolve()
+    scratch = path.with_name(f".handoff-{os.urandom(6).hex()}.tmp")
+    try:
+        with scratch.open("xb") as file:
+            if path.exists():
+                scratch.chmod(path.stat().st_mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def _unusable(error: OSError) -> RefusalError:
+    return RefusalError(
+        "ERROR",
+        f"The state folder cannot be used ({error.strerror}): {error.filename}.",
+        "Set HANDOFF_STATE_DIR to a folder that you can write. In Codex's sandbox, add it to "
+        "`sandbox_workspace_write.writable_roots`.",
+    )
