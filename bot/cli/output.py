@@ -13,10 +13,10 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 session_option = click.option("--session", metavar="ID", help="Who you are. Default: from the environment.")
 
 
-def show(as_json: bool, result: Mapping[str, object], text: str) -> None:
+def show(as_json: bool, result: Mapping[str, object], text: str, *, err: bool = False) -> None:
     output = json.dumps(result, ensure_ascii=False, indent=2) if as_json else text
     # As bytes, so that a console's legacy code page cannot refuse a value.
-    click.echo(output.encode(errors="backslashreplace"))
+    click.echo(output.encode(errors="backslashreplace"), err=err and not as_json)
 
 
 def fail(as_json: bool, message: str, **details: object) -> click.exceptions.Exit | click.ClickException:
@@ -28,7 +28,7 @@ def fail(as_json: bool, message: str, **details: object) -> click.exceptions.Exi
 
 
 @contextmanager
-def refusals(as_json: bool) -> Iterator[None]:
+def refusals(as_json: bool, *, err: bool = False) -> Iterator[None]:
     """Ends the command with the refusal's status, cause, next step and exit code, instead of a traceback."""
     try:
         try:
@@ -38,5 +38,5 @@ def refusals(as_json: bool) -> Iterator[None]:
     except RefusalError as refusal:
         result = {"status": refusal.status, "mutation": refusal.mutation, "error": refusal.cause}
         text = f"STATUS = {refusal.status}\nMUTATION = {refusal.mutation}\n{refusal.cause}\nNext: {refusal.next_step}"
-        show(as_json, {**result, "next": refusal.next_step, **refusal.details}, text)
+        show(as_json, {**result, "next": refusal.next_step, **refusal.details}, text, err=err)
         raise click.exceptions.Exit(EXIT_CODES[refusal.status]) from None

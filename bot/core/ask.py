@@ -12,9 +12,22 @@ _SHA_START = re.compile(
 
 
 @dataclass(frozen=True)
+class Pin:
+    """What a session accepted. It is stored under these names."""
+
+    sha: str | None  # None for a branch that is not on the remote yet
+    work_item: str | None = None
+    executor: str | None = None
+    role: str | None = None
+    number: int | None = None
+    pushing: str | None = None  # the commit of a push that has begun and not been recorded
+
+
+@dataclass(frozen=True)
 class Ask:
     actions: tuple[str, ...] = ()
     expected: str | None = None  # as typed, if it is not a SHA
+    pin: Pin | None = None
 
 
 def ask_for(action: str | None, expected: str | None) -> Ask:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bot.core.ask import Ask
-from bot.core.authority import beyond_role, refusals
+from bot.core.authority import ALWAYS_ALLOWED, beyond_role, refusals
 from bot.core.fold import SHA, Fold, Source, names_head
 from bot.core.header import Field, Header, Value
-from bot.core.names import read_sha, sha_matches
+from bot.core.names import id_key, read_sha, sha_matches
 from bot.core.place import Place, misplaced
 from bot.core.policy import Policy, Risk, Tier
 from bot.core.verdict import Cause, Decision, Finding, Verdict, unverified
@@ -45,7 +45,7 @@ def judge(case: Case) -> Decision:
     if case.policy.error:
         return unverified(case.policy.error, "Correct it in a pull request, which this will not block.")
     exemption = _exemption(case)
-    findings = [*_expectation(case), *refusals(case.ask, case.header, case.fold.origins)]
+    findings = [*_expectation(case), *_pin(case), *refusals(case.ask, case.header, case.fold.origins)]
     if not exemption:
         over_role = beyond_role(case.header, case.policy, _comment(case, Field.AUTHORIZED_ACTIONS))
         findings = [*_problems(case), *_identity(case), *_high_risk(case), *_staleness(case), *over_role, *findings]
@@ -151,6 +151,29 @@ def _expectation(case: Case) -> Iterator[Finding]:
     if place.ended and {"push", "force-push", "merge"} & set(case.ask.actions):
         message = f"The pull request is {place.ended}. Carry on in a new one, from a new branch."
         yield Finding(STALE, Cause.ENDED, f"the pull request is {place.ended}", message)
+
+
+def _pin(case: Case) -> Iterator[Finding]:
+    """What this session accepted, against what holds now."""
+    pin, header, head = case.ask.pin, case.header, case.place.head
+    if pin is None:
+        return
+    # A session's own push, interrupted before it was recorded, is not someone else's.
+    if pin.sha and head not in (pin.sha, pin.pushing):
+        message = f"This session accepted `{pin.sha[:7]}`, but the head is `{head[:7]}`."
+        yield Finding(STALE, Cause.PIN_MOVED, "the head has moved since it was accepted", message)
+    only_reads = case.ask.actions and ALWAYS_ALLOWED.issuperset(case.ask.actions)
+    if pin.work_item is None or only_reads:
+        return
+    accepted = {Field.EXECUTOR: pin.executor, Field.ROLE: pin.role, Field.WORK_ITEM_ID: pin.work_item}
+    for name, value in accepted.items():
+        if id_key(value or "") != id_key(now := header.text(name) or ""):
+            message = (
+                f"This session accepted the work with `{name}` `{value or 'empty'}`, but it is now `{now or 'empty'}`."
+            )
+            verdict = IDENTITY if name is Field.WORK_ITEM_ID else AUTHORITY
+            yield Finding(verdict, Cause.HANDED_ON, "the work was handed on", message, comment=_comment(case, name))
+            return
 
 
 def _staleness(case: Case) -> Iterator[Finding]:

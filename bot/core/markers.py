@@ -27,3 +27,7 @@ def answered_by(comment: Comment, app_login: str) -> int | None:
     """The id of the comment that this one answers, if it is a reply of the App's."""
     found = re.search(rf"{PREFIX}reply v\d+ comment=(\d+)", comment.body) if comment.author == app_login else None
     return int(found[1]) if found else None
+
+
+def push_by(session: str) -> str:
+    return f"{PREFIX}push v1 session={session} -->"

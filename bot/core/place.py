@@ -29,6 +29,7 @@ class Place:
     number: int | None = None
     repositories: tuple[str, ...] = ()  # the current name first, then the fork's and former ones
     ended: str | None = None  # "merged" or "closed"
+    on_remote: bool = True
 
 
 def misplaced(header: Header, place: Place) -> dict[Field, str]:

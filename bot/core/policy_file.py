@@ -7,8 +7,8 @@ from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.core.names import action_name, id_key
-from bot.core.policy import Policy, Tier
-from bot.core.yaml_file import Strict, Strings, read_model
+from bot.core.policy import POLICY_PATH, Policy, Tier
+from bot.core.yaml_file import FileError, Strict, Strings, read_model
 
 
 def _valid_patterns(patterns: list[str]) -> list[str]:
@@ -63,6 +63,13 @@ def read_policy(data: bytes) -> Policy:
         roles=None if file.roles is None else {id_key(name): _actions(role) for name, role in file.roles.items()},
         risk=None if risk is None else {Tier.LOW: risk.low, Tier.STANDARD: risk.standard, Tier.HIGH: risk.high},
     )
+
+
+def policy_or_error(data: bytes) -> Policy:
+    try:
+        return read_policy(data)
+    except FileError as error:
+        return Policy(error=f"`{POLICY_PATH}` {error}")
 
 
 def json_schema() -> dict[str, Any]:

@@ -31,6 +31,8 @@ class Report:
         """The commit that someone wrongly takes for the head: the asker's, or else the header's."""
         if self.decision.has(Cause.NOT_EXPECTED):
             return read_sha(self.case.ask.expected or "")
+        if self.case.ask.pin and self.decision.has(Cause.PIN_MOVED):
+            return self.case.ask.pin.sha
         return self.case.header.text(Field.CURRENT_HEAD_SHA) if self.decision.has(Cause.STALE) else None
 
 

@@ -37,6 +37,8 @@ class Cause(StrEnum):
     NO_SHA = "no_sha"
     STALE = "stale"
     NOT_EXPECTED = "not_expected"
+    PIN_MOVED = "pin_moved"
+    HANDED_ON = "handed_on"
     ENDED = "ended"
     OVER_ROLE = "over_role"
     NOT_GRANTED = "not_granted"

@@ -25,6 +25,11 @@ class Repo:
         self.api = api
         self.path = path
 
+    @property
+    def name(self) -> str:
+        """As it was addressed: `owner/name`, or its id."""
+        return self.path.split("/", 2)[2]
+
     def about(self) -> Repository:
         return shapes.repository(self.api.get(self.path))
 
@@ -49,6 +54,11 @@ class Repo:
     def pulls(self, state: str) -> Iterator[Pull]:
         """The most recently changed first, fetched as they are consumed."""
         return map(shapes.pull, self.api.pages(f"{self.path}/pulls", state=state, sort="updated", direction="desc"))
+
+    def pulls_from(self, owner: str, branch: str) -> list[Pull]:
+        """Newest first. GitHub ignores a filter that it cannot use, so the branch is checked here too."""
+        pulls = map(shapes.pull, self.api.pages(f"{self.path}/pulls", state="all", head=f"{owner}:{branch}"))
+        return [pull for pull in pulls if pull.branch == branch]
 
     def changed_paths(self, pull: Pull) -> list[str] | None:
         """A rename counts both paths. None if GitHub cuts the list short, as it does at 3,000 files."""
@@ -78,8 +88,7 @@ class Repo:
                 return []
             raise
         pulls = (shapes.pull(data) for data in found if data["state"] == "open" and data["head"]["sha"] == sha)
-        here = {self.path.removeprefix("/repositories/"), self.path.removeprefix("/repos/")}
-        return [pull.number for pull in pulls if here & {str(pull.repository.id), pull.repository.name}]
+        return [pull.number for pull in pulls if self.name in (str(pull.repository.id), pull.repository.name)]
 
     def comments(self, number: int) -> Iterator[Comment]:
         """Oldest first, fetched as they are consumed."""

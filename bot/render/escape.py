@@ -12,9 +12,19 @@ _CODE = re.compile(r"`([^`|<]+)`")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
+def printable(value: str) -> str:
+    """For a terminal: one line, with no control characters."""
+    return _UNPRINTABLE.sub(" ", value)
+
+
+def undefused(page: str) -> str:
+    """For a terminal, where nothing pings and an invisible space would spoil a copied name."""
+    return page.replace(_BREAK, "")
+
+
 def line(value: str, most: int = 500) -> str:
     """For use inside a code fence, after something that is ours."""
-    value = " ".join(_UNPRINTABLE.sub(" ", value[: most * 2]).split())
+    value = " ".join(printable(value[: most * 2]).split())
     if len(value) > most:
         value = value[: most - 1] + "…"
     return _TRIGGER.sub(rf"\g<0>{_BREAK}", value)

@@ -4,18 +4,15 @@ from dataclasses import replace
 
 from bot.core.model import Pull
 from bot.core.policy import POLICY_PATH, Policy, Risk
-from bot.core.policy_file import read_policy
+from bot.core.policy_file import policy_or_error
 from bot.core.risk import classify
-from bot.core.yaml_file import MAX_BYTES, FileError
+from bot.core.yaml_file import MAX_BYTES
 from bot.github.repo import Repo
 
 
 def load_policy(repo: Repo, ref: str | None = None) -> Policy:
     data = repo.file(POLICY_PATH, ref, MAX_BYTES)
-    try:
-        return Policy() if data is None else read_policy(data)
-    except FileError as error:
-        return Policy(error=f"`{POLICY_PATH}` {error}")
+    return Policy() if data is None else policy_or_error(data)
 
 
 def applied(repo: Repo, pull: Pull, policy: Policy) -> tuple[Policy, Risk]:

@@ -1,0 +1,50 @@
+"""GitHub as the person or agent at the command line sees it."""
+
+import os
+import subprocess
+from contextlib import suppress
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+from bot.core.refusal import RefusalError
+from bot.github.api import Api, Connections
+from bot.github.repo import Repo
+
+
+@dataclass(frozen=True)
+class _Token:
+    value: str
+    name: str = "user"
+
+    def token(self) -> str:
+        return self.value
+
+    def renew(self, refused: str) -> bool:
+        return False
+
+
+def user_api() -> Api:
+    url = os.environ.get("GITHUB_API_URL", "").strip() or "https://api.github.com"
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise RefusalError("ERROR", "GITHUB_API_URL is not a web address.", "Start it with https://, or unset it.")
+    return Api(Connections(url), _Token(_find_token(parts.hostname.removeprefix("api."))))
+
+
+def named_repo(api: Api, name: str) -> Repo:
+    return Repo(api, f"/repos/{quote(name)}")
+
+
+def _find_token(host: str) -> str:
+    token = os.environ.get("GH_TOKEN", "").strip() or os.environ.get("GITHUB_TOKEN", "").strip()
+    if not token:
+        with suppress(OSError, subprocess.SubprocessError):
+            command = ["gh", "auth", "token", "--hostname", host]
+            token = subprocess.run(command, capture_output=True, text=True, timeout=15, check=True).stdout.strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise RefusalError(
+            "UNVERIFIED",
+            "There is no usable GitHub token, so the pull request cannot be read.",
+            "Set GH_TOKEN, or run `gh auth login`. With `--header FILE`, no token is needed.",
+        )
+    return token

@@ -1,0 +1,89 @@
+"""`check`, `accept` and `template`: the gate at the agent's terminal."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from bot.core.ask import Ask, Pin
+from bot.core.header import Field, Header, Value
+from bot.core.place import Place
+from bot.core.refusal import RefusalError
+from bot.core.report import Report
+from bot.core.template import live_header, new_id
+from bot.core.verdict import Cause
+from bot.core.writer import write_header
+from bot.render import terminal
+from bot.service.checkout import Checkout
+from bot.service.pins import Pins
+from bot.service.work import Work
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str
+    lines: list[str]
+    details: dict[str, object] = field(default_factory=dict)
+
+
+def check(checkout: Checkout, work: Work, session: str, ask: Ask) -> Outcome:
+    pin = Pins(checkout, session, work.branch, work.number).load()
+    report = passed(work, replace(ask, pin=pin))
+    return Outcome(report.decision.verdict, terminal.passing(report), terminal.details(report))
+
+
+def accept(checkout: Checkout, work: Work, session: str, ask: Ask) -> Outcome:
+    pins = Pins(checkout, session, work.branch, work.number)
+    with pins.locked():
+        before, report = pins.load(), passed(work, ask)
+        pin = pin_of(report)
+        if before and before.sha and pin.sha and before.sha != pin.sha:
+            report = replace(report, drift=work.drift(before.sha, pin.sha))
+        pins.save(pin)
+    lines = [*terminal.accepted(report, before, pin), *terminal.notes(report)]
+    if pin.sha and checkout.found and not checkout.git.is_ancestor(pin.sha, "HEAD"):
+        lines.append("This checkout does not have that commit yet. Pull it before you change anything.")
+    return Outcome(report.decision.verdict, lines, terminal.details(report) | {"session": session})
+
+
+def pin_of(report: Report) -> Pin:
+    header, place = report.case.header, report.case.place
+    work_item, executor, role = map(header.text, (Field.WORK_ITEM_ID, Field.EXECUTOR, Field.ROLE))
+    return Pin(place.head if place.on_remote else None, work_item, executor, role, place.number)
+
+
+def passed(work: Work, ask: Ask) -> Report:
+    """The report, if the gate passes."""
+    report = work.judge(ask)
+    if report.decision.verdict.passes:
+        return report
+    raise RefusalError(
+        report.decision.verdict,
+        "\n".join(terminal.blocked(report)),
+        _next_step(work, report),
+        mutation="NOT_PERFORMED",
+        **terminal.details(report),
+    )
+
+
+def template(checkout: Checkout, work_item: str | None, fields: dict[Field, Value]) -> Outcome:
+    """The head is the remote's, since that is what the next agent will get."""
+    branch, local = checkout.branch, checkout.head()
+    head = checkout.remote.tip(branch) or local
+    place = Place(branch, head, checkout.number, checkout.repositories)
+    live = live_header(place, work_item or new_id(date.today(), branch))  # noqa: DTZ011 (the user's own date)
+    header = Header({**live.values, **{name: value for name, value in fields.items() if value}})
+    warning = None if head == local else f"This names the remote's head, {head[:7]}; the local one is {local[:7]}."
+    return Outcome("OK", [write_header(header)], {"header": dict(header.values), "warning": warning})
+
+
+def _next_step(work: Work, report: Report) -> str:
+    decision, head = report.decision, report.case.place.head
+    if decision.has(Cause.HANDED_ON):
+        return "Stop, and tell the user. Run `handoff accept` again only if the work was handed back to you."
+    if decision.has(Cause.NO_ID):
+        return "Give the work a header. `handoff template` prints one."
+    steps = ["Read what changed."] if report.stale_sha else []
+    if decision.fix:
+        steps.append(work.how_to_patch(write_header(Header(decision.fix))))
+    if report.stale_sha and (decision.has(Cause.NOT_EXPECTED) or decision.has(Cause.PIN_MOVED)):
+        steps.append(f"If the work is still yours, pull, and run: handoff accept --expect {head}")
+    return "\n".join(steps) or "Stop, and tell the user."
