@@ -1,0 +1,190 @@
+"""`handoff cycle`: rebuild a chat from a pinned commit, and write its results back."""
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bot.cli.output import json_option, refusals, session_option, show
+
+if TYPE_CHECKING:
+    from bot.cycle.report import Report
+
+Many = tuple[str, ...]
+
+
+@click.group()
+def cycle() -> None:
+    """Rebuild a chat from a pinned commit, and write its results back.
+
+    The phases are idle, prepared, running and staged. Only `apply` writes to the remote.
+
+    \b
+    Example:
+      handoff cycle prepare --with judge
+      handoff cycle start
+      handoff cycle read judge
+      handoff cycle submit judge verdict.md
+      handoff cycle stage --add records/verdict.md=verdict.md
+      handoff cycle apply
+    """
+
+
+def step(run: Callable[..., "Report"]) -> click.Command:
+    """Makes a command that prints its report or refusal. A cycle belongs to the repository, so no session matters."""
+
+    @functools.wraps(run)
+    def command(as_json: bool, session: str | None, **arguments: Any) -> None:
+        with refusals(as_json):
+            report = run(**arguments)
+        show(as_json, report.result, report.text)
+
+    return json_option(session_option(cycle.command()(command)))
+
+
+@step
+@click.option("--with", "names", metavar="NAME", multiple=True, help="A participant who takes part. Repeatable.")
+@click.option("--record", "records", metavar="PATH", multiple=True, help="A record to read too. Repeatable.")
+@click.option(
+    "--mode",
+    type=click.Choice(["batch", "interactive"]),
+    default="batch",
+    help="Whether each read asks the remote (interactive) or not (batch, the default).",
+)
+@click.option("--branch", metavar="BRANCH", help="The branch to pin. Default: the remote's default branch.")
+def prepare(names: Many, records: Many, mode: str, branch: str | None) -> "Report":
+    """Pin the remote branch and print the files to read, in order.
+
+    They are listed in .github/handoff-context.yml.
+
+    \b
+    Example:
+      handoff cycle prepare --with judge --with critic
+    """
+    from bot.cycle.prepare import prepare
+
+    return prepare(names, records, mode, branch)
+
+
+@step
+def start() -> "Report":
+    """Begin the work, if the branch is still at the pin.
+
+    \b
+    Example:
+      handoff cycle start
+    """
+    from bot.cycle.prepare import start
+
+    return start()
+
+
+@step
+@click.argument("name")
+def read(name: str) -> "Report":
+    """Print corrections, rules and one participant's files.
+
+    \b
+    Example:
+      handoff cycle read judge
+    """
+    from bot.cycle.running import read
+
+    return read(name)
+
+
+@step
+@click.argument("name")
+@click.argument("file", default="-")
+def submit(name: str, file: str) -> "Report":
+    """Save a participant's output, from FILE or standard input.
+
+    \b
+    Example:
+      handoff cycle submit judge verdict.md
+    """
+    from bot.cycle.running import submit
+
+    return submit(name, file)
+
+
+@step
+@click.argument("text")
+def correct(text: str) -> "Report":
+    """Save a correction by the owner, for later reads.
+
+    \b
+    Example:
+      handoff cycle correct "The limit is per month, not per day."
+    """
+    from bot.cycle.running import correct
+
+    return correct(text)
+
+
+@step
+@click.option("--add", "adds", metavar="DEST=FILE", multiple=True, help="A new record. Repeatable.")
+@click.option("--update", "updates", metavar="DEST=FILE", multiple=True, help="A file's new content. Repeatable.")
+@click.option("--omit", "omitted", metavar="TEXT", multiple=True, help="Something left out on purpose. Repeatable.")
+@click.option("--onto-tip", is_flag=True, help="Merge with what the branch has gained since the pin.")
+@click.option(
+    "--resolved", metavar="DEST=COMMIT", multiple=True, help="After a conflict: your file takes in that commit's edits."
+)
+def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Many) -> "Report":
+    """Choose what is written back, and show the diff.
+
+    DEST starts at the repository's root, and FILE at the current folder. Staging again replaces the whole list;
+    `stage` alone shows it, and `stage --onto-tip` alone merges it.
+
+    \b
+    Example:
+      handoff cycle stage --add records/verdict.md=verdict.md --update ops/state.md=state.md
+    """
+    from bot.cycle.stage import Request, stage
+
+    return stage(Request(adds, updates, omitted, resolved, onto_tip))
+
+
+@step
+@click.option("--to", metavar="BRANCH", help="Push to this branch for review; apply again once it is merged.")
+def apply(to: str | None) -> "Report":
+    """Push what is staged as one commit, and read it back.
+
+    It is safe to run again after an interruption.
+
+    \b
+    Example:
+      handoff cycle apply
+    """
+    from bot.cycle.apply import apply
+
+    return apply(to)
+
+
+@step
+def discard() -> "Report":
+    """Drop the unapplied cycle, keeping a copy of its work.
+
+    \b
+    Example:
+      handoff cycle discard
+    """
+    from bot.cycle.status import discard
+
+    return discard()
+
+
+@step
+def status() -> "Report":
+    """Show the phase, the next step, and what exists only here.
+
+    With --json it includes the submitted texts.
+
+    \b
+    Example:
+      handoff cycle status --json
+    """
+    from bot.cycle.status import status
+
+    return status()

@@ -1,0 +1,1 @@
+"""The cycle: read at one commit, work, write back, read back."""

@@ -1,0 +1,158 @@
+"""`apply`: look at the remote, push what is lacking, look again.
+
+Only a look ends the cycle, so a first run, a run after a crash and a run that lost a race all take the same path.
+"""
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import replace
+
+from bot.core.refusal import RefusalError
+from bot.cycle import landing, trees
+from bot.cycle.model import Attempt, Cycle, Phase
+from bot.cycle.report import Report, listed, report
+from bot.cycle.store import Store
+from bot.local.git import Git, GitError
+from bot.local.remote import Remote
+
+_MOST_PUSHES = 5
+_SUBJECT = "Record the results of a cycle"
+
+
+def apply(to: str | None) -> Report:
+    with Store.locked() as store:
+        cycle = store.require("apply", Phase.STAGED)
+        remote = store.remote(cycle)
+        if to is not None:
+            to = _branch_name(store.git, to)
+        blobs = landing.staged_blobs(store.git, cycle)
+        for _ in range(_MOST_PUSHES):
+            tip = landing.live_tip(remote, cycle)
+            if done := _read_back(store, cycle, blobs, tip, to):
+                return done
+            if to is None:
+                _refuse_if_proposed(remote, cycle, blobs, tip)
+            _refuse_if_stale(store.git, cycle, tip)
+            branch = to or cycle.branch
+            lease = tip if branch == cycle.branch else _lease(remote, cycle, branch, tip)
+            commit = trees.write_commit(store.git, tip, blobs, _message(cycle))
+            store.save(cycle := replace(cycle, attempts=(*cycle.attempts, Attempt(commit, tip, branch, blobs))))
+            if _push(remote, cycle, commit, branch, lease):
+                return _confirm(store, cycle, blobs, to)
+    cause = f"Someone else pushed first, {_MOST_PUSHES} times in a row."
+    raise RefusalError("BLOCKED_STALE_STATE", cause, "Run this again.")
+
+
+def _branch_name(git: Git, typed: str) -> str:
+    name = typed.removeprefix("refs/heads/")
+    if name == "HEAD" or name.startswith("-") or git.maybe("check-ref-format", f"refs/heads/{name}") is None:
+        raise RefusalError("ERROR", f"`{typed}` is not a valid branch name.", "Give --to one such as cycle/results.")
+    return name
+
+
+def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, to: str | None) -> Report | None:
+    """The result, if the remote holds the files where they were to go."""
+    git = store.git
+    commit = landing.landed(git, cycle, blobs, tip)
+    now = trees.blob_ids(git, tip, blobs) if blobs else {}
+    if commit or now == blobs:
+        return _end(store, cycle, commit, [path for path in blobs if now.get(path) != blobs[path]])
+    sent = [each for each in cycle.attempts if each.branch == to != cycle.branch and each.blobs == blobs]
+    if to and sent and (head := landing.fetched_tip(store.remote(cycle), to)):
+        for attempt in sent:
+            if git.is_ancestor(attempt.commit, head) and trees.blob_ids(git, attempt.commit, blobs) == blobs:
+                said = f"The files are on {to}, as {attempt.commit}. The cycle stays staged until they are merged."
+                advice = f"Merge {to} into {cycle.branch}, then run handoff cycle apply."
+                return report(cycle, [said], advice, commit=attempt.commit, to=to, files=list(blobs))
+    return None
+
+
+def _confirm(store: Store, cycle: Cycle, blobs: Mapping[str, str], to: str | None) -> Report:
+    try:
+        if done := _read_back(store, cycle, blobs, landing.live_tip(store.remote(cycle), cycle), to):
+            return done
+    except RefusalError as refusal:
+        refusal.mutation = "PERFORMED"
+        raise
+    cause = "The push was accepted, but the remote does not show the files."
+    raise RefusalError("UNVERIFIED", cause, "Run this again; the work is still staged.", mutation="PERFORMED")
+
+
+def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Report:
+    paths = [change.path for change in cycle.changes]
+    copy = store.end(cycle, "applied")
+    said = f"Applied to {cycle.branch} as {commit}." if commit else f"{cycle.branch} needed no new commit."
+    blocks = [
+        f"{said} The cycle is idle.",
+        listed("Read back from the remote", paths),
+        listed("Changed again by later commits", changed_since),
+        f"Your checkout was not touched; pull to see the result. The cycle's work is kept in {copy}",
+    ]
+    return report(None, blocks, commit=commit, files=paths, changed_since=changed_since, copy=str(copy))
+
+
+def _refuse_if_proposed(remote: Remote, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> None:
+    """Asking whether a proposal has been merged must not push it past its review."""
+    if not (attempt := landing.proposal(remote, cycle)):
+        return
+    _refuse_if_stale(remote.git, cycle, tip)
+    branch = shlex.quote(attempt.branch)
+    if attempt.blobs == blobs:
+        cause = f"The files are on {attempt.branch}, which has not been merged into {cycle.branch}."
+        advice = "Merge it, then run this again."
+    else:
+        cause = f"{attempt.branch} holds what was staged before."
+        advice = f"Update it: handoff cycle apply --to {branch}."
+    advice += f" To push directly instead: handoff cycle apply --to {shlex.quote(cycle.branch)}"
+    raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, to=attempt.branch)
+
+
+def _refuse_if_stale(git: Git, cycle: Cycle, tip: str) -> None:
+    tree = trees.listing(git, tip)
+    changed = [
+        change.path
+        for change in cycle.changes
+        if trees.obstacle(tree, change.path)
+        or trees.content(git, tree, change.path) not in (change.before, change.after)
+    ]
+    if changed:
+        cause = f"{cycle.branch} is now at {tip[:7]}, and has changed where this cycle writes: {', '.join(changed)}."
+        advice = "Run handoff cycle stage --onto-tip to merge, then apply again."
+        raise RefusalError("BLOCKED_STALE_STATE", cause, advice, changed=changed, tip=tip)
+
+
+def _lease(remote: Remote, cycle: Cycle, branch: str, tip: str) -> str | None:
+    """The head of the `--to` branch, provided that replacing it loses nobody's work."""
+    head = landing.fetched_tip(remote, branch)
+    ours = {attempt.commit for attempt in cycle.attempts}
+    if not head or head in ours or remote.git.is_ancestor(head, tip) or _is_spent(remote.git, head, tip):
+        return head
+    cause = f"{branch} holds commits that are neither this cycle's nor in {cycle.branch}."
+    raise RefusalError("BLOCKED_COLLISION", cause, "Give --to a new branch name.")
+
+
+def _is_spent(git: Git, head: str, tip: str) -> bool:
+    """Whether this is an earlier cycle's one commit, left behind on its branch by a squash merge."""
+    fields, _, message = git.run("cat-file", "commit", head).decode(errors="replace").partition("\n\n")
+    parents = [line.removeprefix("parent ") for line in fields.split("\n") if line.startswith("parent ")]
+    if not message.startswith(f"{_SUBJECT}\n") or len(parents) != 1 or not git.is_ancestor(parents[0], tip):
+        return False
+    paths = git.text("diff-tree", "-r", "-z", "--name-only", parents[0], head).split("\0")[:-1]
+    blobs = trees.blob_ids(git, head, paths) if paths else {}
+    return len(blobs) == len(paths) > 0 and landing.first_holding(git, parents[0], tip, blobs) is not None
+
+
+def _push(remote: Remote, cycle: Cycle, commit: str, branch: str, lease: str | None) -> bool:
+    try:
+        return remote.push(commit, branch, lease)
+    except GitError as error:
+        advice = "Put that right, then run this again."
+        if branch == cycle.branch:
+            advice = f"If {branch} is protected, run handoff cycle apply --to NEW_BRANCH and merge that."
+        raise RefusalError("ERROR", f"The push to {branch} was refused: {error.said}", advice) from None
+
+
+def _message(cycle: Cycle) -> str:
+    files = "".join(f"{'Add' if change.before is None else 'Update'} {change.path}\n" for change in cycle.changes)
+    who = f"Participants: {', '.join(cycle.participants)}\n" if cycle.participants else ""
+    return f"{_SUBJECT}\n\n{files}\nPinned-commit: {cycle.pin}\n{who}"

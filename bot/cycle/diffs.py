@@ -1,0 +1,47 @@
+"""Showing and merging one file's change, with git's own algorithms."""
+
+import tempfile
+from pathlib import Path
+
+from bot.cycle import trees
+from bot.cycle.model import Change
+from bot.local.git import Git, GitError
+
+
+def diff(git: Git, change: Change) -> str:
+    old = "/dev/null" if change.before is None else f"a/{change.path}"
+    head = f"--- {old}\n+++ b/{change.path}\n"
+    if change.before == change.after:
+        return f"{head}(unchanged)\n"
+    blobs = (trees.write_blob(git, data) for data in (change.before or b"", change.after))
+    _, mark, hunks = git.run("diff", "--no-color", "--no-ext-diff", "--no-textconv", *blobs).partition(b"\n@@")
+    if not hunks:
+        return f"{head}({len(change.after):,} bytes, not shown as text)\n"
+    return head + _readable(mark[1:] + hunks)
+
+
+def merge(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+    """None on a conflict, which any two different edits of a binary file are."""
+    if theirs in (base, ours):
+        return ours
+    if ours == base:
+        return theirs
+    with tempfile.TemporaryDirectory() as scratch:
+        files = [Path(scratch, name) for name in ("ours", "base", "theirs")]
+        for file, data in zip(files, (ours, base, theirs), strict=True):
+            file.write_bytes(data)
+        try:
+            return git.run("merge-file", "--stdout", *map(str, files))
+        except GitError:
+            return None
+
+
+def _readable(patch: bytes) -> str:
+    """Line by line, since the two sides may be in different encodings."""
+    lines = []
+    for line in patch.split(b"\n"):
+        try:
+            lines.append(line.decode())
+        except UnicodeDecodeError:
+            lines.append(line.decode("cp932", errors="replace"))
+    return "\n".join(lines)

@@ -1,0 +1,82 @@
+"""What the user typed, checked: names, files and destinations."""
+
+import difflib
+import os
+import re
+import sys
+from collections.abc import Collection
+from pathlib import Path, PurePosixPath
+
+from bot.core.decoding import decode_text
+from bot.core.names import INVISIBLE, id_key
+from bot.core.refusal import RefusalError
+
+# Every spelling that some file system takes for `.git`.
+_GIT_FOLDER = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
+
+
+def participant(name: str, known: Collection[str], where: str, otherwise: str) -> str:
+    """The name as the context file spells it."""
+    spellings = {id_key(each): each for each in known}
+    if id_key(name) in spellings:
+        return name if name in known else spellings[id_key(name)]
+    near = [spellings[key] for key in difflib.get_close_matches(id_key(name), spellings)]
+    hint = f"Did you mean {' or '.join(near)}? " if near else ""
+    cause = f"`{name}` is not a participant of {where}, which has {', '.join(known) or 'none'}."
+    raise RefusalError("ERROR", cause, hint + otherwise, nearest=near)
+
+
+def as_text(data: bytes) -> str:
+    """Raises ValueError."""
+    return decode_text(data).replace("\r\n", "\n")
+
+
+def read_bytes(file: str) -> bytes:
+    try:
+        return sys.stdin.buffer.read() if file == "-" else Path(os.path.expanduser(file)).read_bytes()  # noqa: PTH111
+    except OSError as error:
+        advice = "Check the path: FILE starts at the current folder."
+        raise RefusalError("ERROR", f"Cannot read {file}: {error.strerror}.", advice) from None
+
+
+def read_submission(file: str) -> str:
+    source = "standard input" if file == "-" else file
+    try:
+        text = as_text(read_bytes(file))
+    except ValueError as error:
+        raise RefusalError("ERROR", f"The submission in {source} is not text.", str(error)) from None
+    if not text.strip():
+        raise RefusalError("ERROR", f"The submission in {source} is empty.", "Give the output as FILE, or pipe it in.")
+    return text
+
+
+def split_pair(option: str, pair: str, second: str = "FILE") -> tuple[str, str]:
+    """Either side may hold `=`, so a split that names an existing file wins."""
+    splits = [(pair[:at], pair[at + 1 :]) for at in range(1, len(pair) - 1) if pair[at] == "="]
+    if not splits:
+        advice = f"Write {option} DEST={second}, where DEST is the path in the repository."
+        raise RefusalError("ERROR", f"`{option} {pair}` is not of the form DEST={second}.", advice)
+    return next((split for split in splits if os.path.lexists(split[1])), splits[0])
+
+
+def destination(root: Path, typed: str) -> str:
+    path = PurePosixPath(typed)
+    parts = re.split(r"[/\\]", INVISIBLE.sub("", typed))
+    if re.search(r"[\x00-\x1f]", typed):
+        problem = "holds a control character"
+    elif path.is_absolute() or re.match(r"[A-Za-z]:[/\\]|~/|\\", typed):
+        problem = "is an absolute path"
+    elif ".." in parts:
+        problem = "holds `..`, which can lead outside the repository"
+    elif any(map(_GIT_FOLDER.fullmatch, parts)):
+        problem = "is inside `.git`"
+    elif not path.parts or typed.endswith("/"):
+        problem = "names a folder"
+    elif any(len(os.fsencode(part)) > 255 for part in path.parts):
+        problem = "has a name over 255 bytes, which no checkout could hold"
+    elif not Path(os.path.realpath(root / path.parent)).is_relative_to(root):
+        problem = "leads outside the repository through a symbolic link"
+    else:
+        return str(path)
+    advice = "Give a file's path from the repository's root, such as records/decision.md."
+    raise RefusalError("ERROR", f"The destination {typed} {problem}.", advice)

@@ -1,0 +1,99 @@
+"""A cycle as it is saved. It holds content, not object ids, so that git's garbage collection cannot take any."""
+
+import base64
+import shlex
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import BeforeValidator, PlainSerializer
+
+Content = Annotated[
+    bytes,
+    BeforeValidator(lambda text: base64.b64decode(text, validate=True)),
+    PlainSerializer(lambda data: base64.b64encode(data).decode(), return_type=str),
+]
+
+
+class Phase(StrEnum):
+    IDLE = "idle"
+    PREPARED = "prepared"
+    RUNNING = "running"
+    STAGED = "staged"
+
+
+class Mode(StrEnum):
+    BATCH = "batch"
+    INTERACTIVE = "interactive"
+
+
+@dataclass(frozen=True)
+class Document:
+    section: str
+    participant: str | None
+    path: str
+    content: str | None  # None if it is not text
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    before: Content | None  # what the branch must still hold; None for a new record
+    after: Content
+
+
+@dataclass(frozen=True)
+class Staged:
+    changes: tuple[Change, ...]
+    omitted: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A commit that was about to be pushed. Only the remote knows whether it arrived."""
+
+    commit: str
+    parent: str
+    branch: str
+    blobs: dict[str, str]  # every staged path, with its content's object id
+
+
+@dataclass(frozen=True)
+class Cycle:
+    id: str
+    remote: str
+    branch: str
+    pin: str
+    mode: Mode
+    participants: tuple[str, ...]
+    documents: tuple[Document, ...]
+    started: bool = False
+    submissions: dict[str, str] = field(default_factory=dict)
+    corrections: tuple[str, ...] = ()
+    staged: Staged | None = None
+    attempts: tuple[Attempt, ...] = ()
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.STAGED if self.staged else Phase.RUNNING if self.started else Phase.PREPARED
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.staged.changes if self.staged else ()
+
+    @property
+    def outstanding(self) -> list[str]:
+        return [name for name in self.participants if name not in self.submissions]
+
+
+def next_step(cycle: Cycle | None) -> str:
+    if cycle is None:
+        return "handoff cycle prepare"
+    if not cycle.started:
+        return "handoff cycle start"
+    if cycle.outstanding:
+        name = shlex.quote(cycle.outstanding[0])
+        return f"handoff cycle read {name}, then handoff cycle submit {name} FILE"
+    if not cycle.staged:
+        return "handoff cycle stage --add DEST=FILE --update DEST=FILE --omit TEXT (any of them)"
+    return "handoff cycle apply"

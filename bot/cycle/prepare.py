@@ -1,0 +1,106 @@
+"""Opening a cycle: `prepare` pins a commit and copies what is to be read, and `start` fixes that pin."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from bot.core.context import CONTEXT_PATH, Context, Section, read_context, reading_order
+from bot.core.refusal import RefusalError
+from bot.core.yaml_file import FileError
+from bot.cycle import inputs, trees
+from bot.cycle.model import Cycle, Document, Mode, Phase
+from bot.cycle.report import Report, document_blocks, document_results, pinned, report
+from bot.cycle.store import PIN_REF, Store, out_of_order
+from bot.local.git import Git
+from bot.local.remote import Remote
+
+
+def prepare(names: Sequence[str], records: Sequence[str], mode: str, branch: str | None) -> Report:
+    with Store.locked() as store:
+        git = store.git
+        if (earlier := store.load()) and earlier.started:
+            raise out_of_order("prepare", earlier)
+        remote = Remote.of(git, branch or git.branch())
+        branch, pin = _live_tip(remote, branch)
+        where = f"{branch} at {pin[:7]}"
+        tree = trees.listing(git, pin)
+        context = _context(git, pin, tree, where)
+        known = list(context.participants or ())
+        advice = f"Use one of its names, or add this one under `participants` and push it to {branch}."
+        taking_part = tuple(dict.fromkeys(inputs.participant(name, known, CONTEXT_PATH, advice) for name in names))
+        files = {path for path, entry in tree.items() if entry.kind not in ("folder", "submodule")}
+        documents = _documents(git, pin, tree, reading_order(context, files, taking_part, records), where)
+        name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
+        cycle = Cycle(name, remote.name, branch, pin, Mode(mode), taking_part, documents)
+        git.run("update-ref", PIN_REF, pin)
+        store.save(cycle)
+    who = ", ".join(taking_part) or "nobody"
+    if known and not taking_part:
+        who += f" (prepare again with --with NAME for any of {', '.join(known)})"
+    head = f"Pinned {pinned(cycle)}, in {mode} mode.\nTaking part: {who}"
+    return report(cycle, [head, *document_blocks(documents)], files=document_results(documents))
+
+
+def start() -> Report:
+    with Store.locked() as store:
+        cycle = store.require("start", Phase.PREPARED)
+        if (tip := store.remote(cycle).tip(cycle.branch)) != cycle.pin:
+            now = f"has moved to {tip[:7]}" if tip else "was deleted"
+            cause = f"{cycle.branch} {now} since it was pinned at {cycle.pin[:7]}."
+            raise RefusalError("BLOCKED_STALE_STATE", cause, "Run handoff cycle prepare again.", pin=cycle.pin, tip=tip)
+        store.save(cycle := replace(cycle, started=True))
+    return report(cycle, [f"Started on {pinned(cycle)}. The pin holds until the cycle ends."])
+
+
+def _live_tip(remote: Remote, branch: str | None) -> tuple[str, str]:
+    heads = remote.heads(*([branch] if branch else []))
+    name, tip = (branch, heads.tips.get(branch)) if branch else (heads.default_branch, heads.default_tip)
+    if not name or not tip:
+        cause = f"The remote has no branch {branch}." if branch else "The remote has no default branch."
+        raise RefusalError("ERROR", cause, "Push it first, or name another with --branch.")
+    remote.fetch(tip)
+    return name, tip
+
+
+def _context(git: Git, pin: str, tree: Mapping[str, trees.Entry], where: str) -> Context:
+    found = trees.read_files(git, pin, tree, [CONTEXT_PATH] if CONTEXT_PATH in tree else [])
+    if not found:
+        if (misnamed := CONTEXT_PATH.replace(".yml", ".yaml")) in tree:
+            advice = f"Rename {misnamed} to it, then commit and push."
+        elif (git.root / CONTEXT_PATH).exists():
+            advice = "Commit and push it: the copy in the working tree is never read."
+        else:
+            advice = "Write it, then commit and push. The line `entry: [README.md]` is enough to begin."
+        raise RefusalError("ERROR", f"There is no {CONTEXT_PATH} on {where}.", advice)
+    try:
+        return read_context(found[CONTEXT_PATH])
+    except FileError as error:
+        cause = f"{CONTEXT_PATH} on {where} is invalid, {error}"
+        raise RefusalError("ERROR", cause, "Correct it, push, and prepare again.", line=error.line) from None
+
+
+def _documents(
+    git: Git, pin: str, tree: Mapping[str, trees.Entry], sections: list[Section], where: str
+) -> tuple[Document, ...]:
+    found = trees.read_files(git, pin, tree, [path for section in sections for path in section.paths])
+    missing = [
+        f"{path} ({section.participant or section.name})"
+        for section in sections
+        for path in (*section.missing, *(path for path in section.paths if path not in found))
+    ]
+    if missing:
+        advice = f"Push what is missing, or correct the path in {CONTEXT_PATH} or --record. Paths start at the root."
+        raise RefusalError("ERROR", f"No file on {where} matches {', '.join(missing)}.", advice, missing=missing)
+    return tuple(
+        Document(section.name, section.participant, path, _text(found[path]))
+        for section in sections
+        for path in section.paths
+    )
+
+
+def _text(data: bytes) -> str | None:
+    try:
+        return inputs.as_text(data)
+    except ValueError:
+        return None

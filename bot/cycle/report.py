@@ -1,0 +1,44 @@
+"""What a step says, to people and to programs."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from bot.cycle.model import Cycle, Document, Phase, next_step
+
+
+@dataclass(frozen=True)
+class Report:
+    result: dict[str, object]
+    text: str
+
+
+def report(cycle: Cycle | None, blocks: Iterable[str], advice: str | None = None, **details: object) -> Report:
+    """`cycle` is as the step left it. Empty blocks are skipped."""
+    advice = advice or next_step(cycle)
+    result: dict[str, object] = {"status": "OK", "phase": Phase.IDLE, "pin": None, "outstanding": []}
+    if cycle:
+        result |= {"phase": cycle.phase, "pin": cycle.pin, "branch": cycle.branch, "mode": cycle.mode}
+        result |= {"participants": cycle.participants, "outstanding": cycle.outstanding}
+    text = "\n\n".join([*(block.rstrip("\n") for block in blocks if block), f"Next: {advice}"])
+    return Report({**result, **details, "next": advice}, text)
+
+
+def listed(title: str, items: Iterable[str]) -> str:
+    lines = ["  - " + item.replace("\n", "\n    ") for item in items]
+    return "\n".join([f"{title}:", *lines]) if lines else ""
+
+
+def pinned(cycle: Cycle) -> str:
+    return f"{cycle.branch} at {cycle.pin}"
+
+
+def document_blocks(documents: Iterable[Document]) -> list[str]:
+    return [
+        f"===== {each.participant or each.section}: {each.path} =====\n"
+        + ("(not text, so not shown)" if each.content is None else each.content)
+        for each in documents
+    ]
+
+
+def document_results(documents: Iterable[Document]) -> list[dict[str, object]]:
+    return [asdict(document) for document in documents]

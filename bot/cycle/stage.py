@@ -1,0 +1,151 @@
+"""`stage`: deciding exactly what `apply` will write."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.core.refusal import RefusalError
+from bot.cycle import diffs, inputs, landing, trees
+from bot.cycle.model import Change, Cycle, Phase, Staged
+from bot.cycle.report import Report, listed, report
+from bot.cycle.store import Store
+from bot.local.git import Git
+from bot.local.remote import Remote
+
+
+@dataclass(frozen=True)
+class Request:
+    adds: Sequence[str]
+    updates: Sequence[str]
+    omitted: Sequence[str]
+    resolved: Sequence[str]
+    onto_tip: bool
+
+
+def stage(request: Request) -> Report:
+    with Store.locked() as store:
+        git = store.git
+        cycle = store.require("stage", Phase.RUNNING, Phase.STAGED)
+        if names := cycle.outstanding:
+            cause = f"Nothing has been submitted yet for {', '.join(names)}."
+            advice = f"handoff cycle submit {shlex.quote(names[0])} FILE"
+            raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, outstanding=names)
+        if cycle.attempts:
+            _refuse_if_landed(store.remote(cycle), cycle)
+        staged = _requested(store, cycle, request)
+        if request.onto_tip:
+            tip = landing.live_tip(store.remote(cycle), cycle)
+            tree = trees.listing(git, tip)
+            staged = replace(staged, changes=tuple(_onto(git, cycle, each, tip, tree) for each in staged.changes))
+        kept = {change.path for change in staged.changes}
+        dropped = [change.path for change in cycle.changes if change.path not in kept]
+        store.save(cycle := replace(cycle, staged=staged))
+    return _report(git, cycle, staged, dropped)
+
+
+def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
+    """Staging anew on top of results that did arrive would write them a second time."""
+    blobs = landing.staged_blobs(remote.git, cycle)
+    if commit := landing.landed(remote.git, cycle, blobs, landing.live_tip(remote, cycle)):
+        cause = f"What was staged has already reached {cycle.branch}, as {commit[:7]}."
+        advice = "Run handoff cycle apply to end this cycle, and make further changes in the next."
+        raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase)
+
+
+def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
+    git = store.git
+    omitted = tuple(text.strip() for text in request.omitted if text.strip())
+    if not (request.adds or request.updates or request.resolved):
+        if cycle.staged and (request.onto_tip or not omitted):
+            return replace(cycle.staged, omitted=omitted or cycle.staged.omitted)
+        if not omitted:
+            advice = "Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT."
+            raise RefusalError("ERROR", "Nothing was given to stage.", advice)
+    if not git.commit(cycle.pin):  # the clone was made anew
+        store.remote(cycle).fetch(cycle.pin)
+    pin = trees.listing(git, cycle.pin)
+    bases = dict(_resolved(git, pair) for pair in request.resolved)
+    changes: list[Change] = []
+    for option, pairs in (("--add", request.adds), ("--update", request.updates)):
+        for pair in pairs:
+            typed, file = inputs.split_pair(option, pair)
+            path = inputs.destination(git.root, typed)
+            _refuse_overlap(path, changes)
+            before = _before(git, bases.pop(path, pin), path, new=option == "--add")
+            changes.append(Change(path, before, inputs.read_bytes(file)))
+    if bases:
+        cause = f"--resolved names {', '.join(bases)}, but no file is given for that."
+        raise RefusalError("ERROR", cause, "Repeat the whole stage command, with --update DEST=FILE.")
+    return Staged(tuple(changes), omitted)
+
+
+def _resolved(git: Git, pair: str) -> tuple[str, dict[str, trees.Entry]]:
+    path, _, name = pair.rpartition("=")
+    if not path or not (commit := git.commit(name)):
+        advice = "Copy it from the refusal of `stage --onto-tip`."
+        raise RefusalError("ERROR", f"`--resolved {pair}` is not DEST=COMMIT with a known commit.", advice)
+    return inputs.destination(git.root, path), trees.listing(git, commit)
+
+
+def _refuse_overlap(path: str, earlier: list[Change]) -> None:
+    for other in (change.path for change in earlier):
+        if path == other:
+            raise RefusalError("ERROR", f"The destination {path} is given twice.", "Give each destination once.")
+        if path.startswith(f"{other}/") or other.startswith(f"{path}/"):
+            cause = f"{other} and {path} need one name to be both a file and a folder."
+            raise RefusalError("ERROR", cause, "Rename one of them.")
+
+
+def _before(git: Git, tree: Mapping[str, trees.Entry], path: str, *, new: bool) -> bytes | None:
+    if problem := trees.obstacle(tree, path):
+        raise RefusalError("ERROR", f"{path} cannot be written: {problem}.", "Choose another destination.")
+    if new and path in tree:
+        cause = f"{path} already exists, and --add never overwrites."
+        raise RefusalError("ERROR", cause, "Choose a new name, or use --update if it is meant to change.")
+    if not new and path not in tree:
+        advice = "Use --add for a new file. DEST starts at the repository's root."
+        raise RefusalError("ERROR", f"{path} is not in the pinned commit, so it cannot be updated.", advice)
+    return trees.content(git, tree, path)
+
+
+def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, trees.Entry]) -> Change:
+    path = change.path
+    resolved = shlex.quote(f"{path}={tip[:12]}")
+    advice = "Stage again with another destination for it, or without it."
+    if not (problem := trees.obstacle(tree, path)):
+        theirs = trees.content(git, tree, path)
+        if theirs in (change.before, change.after):
+            return change
+        if path in tree and any(attempt.blobs.get(path) == tree[path].oid for attempt in cycle.attempts):
+            return Change(path, theirs, change.after)  # this cycle's own earlier version, merged in the meantime
+        if theirs is None:
+            problem = "it was deleted"
+            advice = f"Stage again without it, or bring it back with --add and --resolved {resolved}"
+        elif change.before is None:
+            problem = "someone else added a file of that name"
+        elif (merged := diffs.merge(git, change.before, change.after, theirs)) is not None:
+            return Change(path, theirs, merged)
+        else:
+            problem = "the two edits conflict"
+            advice = (
+                f"Work the branch's version (git show {shlex.quote(f'{tip[:12]}:{path}')}) into your file, "
+                f"then repeat the whole stage command with --onto-tip --resolved {resolved}"
+            )
+    cause = f"{path} cannot be merged onto {tip[:7]}: {problem}."
+    raise RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], tip=tip)
+
+
+def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Report:
+    added = [change.path for change in staged.changes if change.before is None]
+    updated = [change.path for change in staged.changes if change.before is not None]
+    diff = "".join(diffs.diff(git, change) for change in staged.changes)
+    blocks = [
+        listed("New confirmed records", added),
+        listed("Updates to state and learning", updated),
+        listed("Left out", staged.omitted),
+        listed("Corrections, as candidates (written only if a staged file holds them)", cycle.corrections),
+        listed("No longer staged", dropped),
+        diff or "No file is staged, so apply will end the cycle without a commit.",
+    ]
+    lists = {"added": added, "updated": updated, "omitted": staged.omitted, "corrections": cycle.corrections}
+    return report(cycle, blocks, None, **lists, dropped=dropped, diff=diff)

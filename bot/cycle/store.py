@@ -1,0 +1,85 @@
+"""Where a repository's one cycle is kept, and the copies of those that ended."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from pydantic import TypeAdapter
+
+from bot.core.refusal import RefusalError
+from bot.cycle.model import Cycle, Phase, next_step
+from bot.local.git import Git
+from bot.local.remote import Remote, remote_names
+from bot.local.state import StateFile, state_folder
+
+PIN_REF = "refs/handoff/cycle-pin"  # keeps the pinned commit from being collected
+_CYCLE = TypeAdapter(Cycle)
+
+
+class Store:
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self.file = StateFile(state_folder(git.common_dir) / "cycle.json")
+
+    @classmethod
+    @contextmanager
+    def locked(cls) -> Iterator["Store"]:
+        store = cls(Git.require())
+        with store.file.locked():
+            yield store
+
+    def load(self) -> Cycle | None:
+        return self.file.load(_CYCLE.validate_python)
+
+    def require(self, step: str, *phases: Phase) -> Cycle:
+        cycle = self.load()
+        if cycle is None or cycle.phase not in phases:
+            raise out_of_order(step, cycle)
+        return cycle
+
+    def save(self, cycle: Cycle) -> None:
+        self.file.save(_CYCLE.dump_python(cycle))
+
+    def remote(self, cycle: Cycle) -> Remote:
+        """The remote that was pinned, whichever worktree or branch is asking now."""
+        if cycle.remote not in remote_names(self.git) and ":" not in cycle.remote:
+            cause = f"This cycle uses the remote `{cycle.remote}`, which the repository no longer has."
+            raise RefusalError("ERROR", cause, f"Add it again: git remote add {cycle.remote} URL")
+        return Remote(self.git, cycle.remote)
+
+    def end(self, cycle: Cycle, outcome: str) -> Path:
+        """Makes the cycle idle, once its work has been copied to the folder returned."""
+        folder = self.file.path.parent / "cycles" / f"{cycle.id}-{outcome}"
+        files = {f"staged/{change.path}": change.after for change in cycle.changes}
+        texts = {f"submissions/{_file_name(name)}.md": text for name, text in cycle.submissions.items()}
+        texts["corrections.md"] = "\n\n".join(cycle.corrections)
+        texts["omitted.md"] = "\n\n".join(cycle.staged.omitted if cycle.staged else ())
+        files |= {name: text.encode(errors="backslashreplace") for name, text in texts.items() if text}
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for name, content in files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+            self.git.maybe("update-ref", "-d", PIN_REF)
+            self.file.path.replace(folder / "cycle.json")
+        except OSError as error:
+            cause = f"No copy of the cycle could be kept in {folder} ({error.strerror}), so it is still open."
+            raise RefusalError("ERROR", cause, "Make that folder writable, then run this again.") from None
+        return folder
+
+
+def out_of_order(step: str, cycle: Cycle | None) -> RefusalError:
+    phase = cycle.phase if cycle else Phase.IDLE
+    cause = f"`{step}` is out of order: " + (f"the cycle is {phase}." if cycle else "no cycle is open.")
+    advice = next_step(cycle)
+    if step == "apply" and cycle:
+        cause += " It needs `stage` first."
+    if step == "prepare":
+        cause += " Its work has not been applied."
+        advice = f"Finish it with `apply`, or drop it with `handoff cycle discard`. Its next step: {advice}"
+    return RefusalError("BLOCKED_PHASE", cause, advice, phase=phase)
+
+
+def _file_name(name: str) -> str:
+    return "".join(letter if letter.isalnum() else quote(letter, safe="") for letter in name)

@@ -1,0 +1,204 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.cycle.world import OURS, STATE, git
+
+STALE = "BLOCKED_STALE_STATE"
+
+
+def test_apply_makes_one_commit_on_the_live_tip_and_leaves_the_checkout_alone(world):
+    world.rival({"run.sh": "old\n"}, mode="100755")
+    world.begin()
+    git(world.clone, "config", "core.autocrlf", "true")
+    (world.clone / "README.md").write_text("Mine.\n")
+    git(world.clone, "add", "README.md")
+    files = {"記録/第 1 回=案.md": "決定\r\n".encode("cp932"), "records/[a]*.bin": bytes(range(256)), "empty": b""}
+    adds = [word for path, data in files.items() for word in ("--add", f"{path}={world.file(data)}")]
+    assert "+決定" in world.run("stage", *adds, "--update", f"./run.sh={world.file('new')}")["diff"]
+    tip = world.rival({"other.md": "Unrelated.\n"})
+
+    def checkout():
+        branches = git(world.clone, "for-each-ref", "refs/heads")
+        return (world.clone / ".git/index").read_bytes(), branches, set(world.clone.iterdir())
+
+    before = checkout()
+    result = world.run("apply")
+    assert (result["phase"], result["commit"]) == ("idle", world.tip())
+    assert git(world.remote, "rev-parse", "main^") == tip
+    assert set(git(world.remote, "diff", "--name-only", "-z", tip, "main").split("\0")[:-1]) == {*files, "run.sh"}
+    assert {path: world.show(path) for path in files} == files
+    assert git(world.remote, "ls-tree", "main", "run.sh").startswith("100755")
+    assert checkout() == before
+
+
+def test_bad_destinations_and_files_leave_the_stage_as_it_was(staged):
+    staged.run("discard")
+    staged.rival({"link": "ops"}, mode="120000")
+    staged.begin()
+    before = staged.stage()["diff"]
+    (staged.clone / "out").symlink_to(staged.folder)
+    file = staged.file("x")
+    cases = {
+        "/etc/x": "absolute",
+        "a/../../x": "`..`",
+        ".git/config": ".git",
+        "a/.GIT/x": ".git",
+        "link/x": "link is a symbolic link",
+        "out/x": "symbolic link",
+        "ops": "is a folder",
+        "new/": "names a folder",
+        "README.md/x": "README.md is a file",
+        "records/old.md": "never overwrites",
+    }
+    for path, said in cases.items():
+        assert said in staged.refusal("stage", "--add", f"{path}={file}")
+    assert "twice" in staged.refusal("stage", "--add", f"a={file}", "--update", f"./a={file}")
+    assert "a file and a folder" in staged.refusal("stage", "--add", f"a={file}", "--add", f"a/b={file}")
+    assert "Use --add" in staged.refusal("stage", "--update", f"a={file}")
+    assert "Cannot read none" in staged.refusal("stage", "--add", "a=none")
+    assert "DEST=FILE" in staged.refusal("stage", "--add", "a")
+    assert staged.run("stage")["diff"] == before
+
+
+def test_a_cycle_can_end_without_a_commit_if_that_is_said(running):
+    assert "--omit" in running.refusal("stage")
+    running.run("stage", "--omit", "nothing was adopted")
+    assert (running.run("apply")["phase"], running.tip()) == ("idle", running.first)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ops/state.md": STATE.replace("step 1", "dropped 1")},
+        {"ops/state.md": None},
+        {"records/new/1.md": "Theirs.\n"},
+        {"records/new": "A file where a folder is needed.\n"},
+        {"records/new/1.md/inside": "A folder where a file is needed.\n"},
+    ],
+)
+def test_a_rivals_edit_is_never_overwritten(staged, files):
+    tip = staged.rival(files)
+    assert "--onto-tip" in staged.refusal("apply", expect=STALE)
+    assert "cannot be merged" in staged.refusal("stage", "--onto-tip", expect=STALE)
+    staged.refusal("apply", "--to", "results", expect=STALE)
+    assert (staged.tip(), staged.tip("results"), staged.run("status")["phase"]) == (tip, None, "staged")
+
+
+def test_onto_tip_merges_as_often_as_the_branch_moves(staged):
+    for theirs in ("nine", "NINE"):
+        staged.rival({"ops/state.md": STATE.replace("step 9", theirs)})
+        staged.refusal("apply", expect=STALE)
+        staged.run("stage", "--onto-tip")
+    staged.run("apply")
+    assert staged.show("ops/state.md").decode() == OURS.replace("step 9", "NINE")
+
+
+def test_a_conflict_is_settled_by_naming_the_commit_that_was_taken_in(staged):
+    staged.rival({"ops/state.md": "Rewritten.\n"})
+    resolved = staged.refusal("stage", "--onto-tip", expect=STALE).split()[-2:]
+    staged.stage("--onto-tip", *resolved, state="Rewritten, and done.\n")
+    staged.run("apply")
+    assert staged.show("ops/state.md") == b"Rewritten, and done.\n"
+
+
+@pytest.mark.parametrize(("path", "status", "commits"), [("other.md", "OK", 1), ("ops/state.md", STALE, 0)])
+def test_a_push_that_lands_between_the_check_and_ours(staged, path, status, commits):
+    theirs = staged.rival({path: "Theirs.\n"}, branch="waiting")
+    move = f'"$GIT" -C "{staged.remote}" update-ref refs/heads/main {theirs} {staged.first} 2>/dev/null'
+    os.environ["PATH"] = staged.wrapped_git(f'[ "$3" = push ] && {move}\nexec "$GIT" "$@"')
+    staged.run("apply", expect=status)
+    assert (staged.show(path), len(staged.our_commits())) == (b"Theirs.\n", commits)
+
+
+def test_a_protected_branch_is_reached_through_a_squash_merge_twice(staged):
+    hook = staged.remote / "hooks/update"
+    hook.parent.mkdir()
+    hook.write_text('#!/bin/sh\n[ "$1" != refs/heads/main ]\n')
+    hook.chmod(0o755)
+    assert "--to" in staged.refusal("apply")
+    commit = staged.run("apply", "--to", "results")["commit"]
+    assert staged.run("apply", "--to", "results")["commit"] == commit == staged.tip("results")
+    assert "not been merged" in staged.refusal("apply", expect="BLOCKED_PHASE")
+    assert staged.run("status")["pushed_to"] == "results"
+    staged.squash("results")
+    staged.rival({"ops/state.md": "Edited after the merge.\n"})
+    result = staged.run("apply")
+    assert (result["phase"], result["changed_since"]) == ("idle", ["ops/state.md"])
+    staged.begin()
+    staged.run("stage", "--add", f"records/2.md={staged.file('Two.')}")
+    staged.run("apply", "--to", "results")
+    assert git(staged.remote, "rev-parse", "results^") == staged.tip()
+
+
+def test_to_replaces_only_this_cycles_own_commit(staged):
+    theirs = staged.rival({"theirs.md": "Theirs.\n"}, branch="taken")
+    staged.refusal("apply", "--to", "taken", expect="BLOCKED_COLLISION")
+    assert "not a valid branch" in staged.refusal("apply", "--to", "a b")
+    staged.run("apply", "--to", "results")
+    staged.stage(record="Second.\n")
+    staged.run("apply", "--to", "results")
+    assert (len(staged.our_commits("results")), staged.show("records/new/1.md", "results")) == (1, b"Second.\n")
+    review = staged.rival({"review.md": "A fix.\n"}, branch="results")
+    staged.stage(record="Third.\n")
+    staged.refusal("apply", "--to", "results", expect="BLOCKED_COLLISION")
+    assert (staged.tip("taken"), staged.tip("results")) == (theirs, review)
+    staged.squash("results")
+    staged.run("stage", "--onto-tip")
+    staged.run("apply", "--to", "main")
+    assert staged.show("records/new/1.md") == b"Third.\n"
+
+
+def test_an_unmerged_branch_of_a_discarded_cycle_is_kept(staged):
+    commit = staged.run("apply", "--to", "results")["commit"]
+    copy = Path(staged.run("discard")["copy"])
+    assert (copy / "staged/ops/state.md").read_text() == OURS
+    assert (copy / "submissions/judge.md").read_text() == "A verdict.\n"
+    staged.begin()
+    staged.stage(record="Other.\n")
+    staged.refusal("apply", "--to", "results", expect="BLOCKED_COLLISION")
+    assert staged.tip("results") == commit
+
+
+def test_the_pin_and_the_stage_survive_garbage_collection(world):
+    world.rival({"ops/state.md": "Known only to the pin.\n"})
+    world.begin()
+    away = world.remote.rename(world.folder / "away")
+    git(world.clone, "gc", "-q", "--prune=now")
+    assert "-Known only to the pin." in world.stage()["diff"]
+    git(world.clone, "gc", "-q", "--prune=now")
+    world.refusal("apply", expect="UNVERIFIED")
+    away.rename(world.remote)
+    world.run("apply")
+    assert world.show("ops/state.md").decode() == OURS
+
+
+@pytest.mark.parametrize("option", ["--depth=1", "--single-branch", "--filter=blob:none"])
+def test_narrow_clones_on_another_branch(world, option):
+    git(world.remote, "config", "uploadpack.allowFilter", "true")
+    world.rival({"side.md": "Side.\n"}, branch="side")
+    world.cwd = world.folder / "narrow"
+    git(world.folder, "clone", "-q", option, "--branch=side", world.remote.as_uri(), world.cwd)
+    world.rival({"README.md": "Later.\n"})
+    world.begin()
+    world.stage()
+    world.rival({"README.md": "Later still.\n"})
+    assert world.run("apply")["commit"] == world.tip()
+
+
+def test_a_subfolder_of_a_detached_worktree_finishes_the_cycle_of_another_branch(world):
+    world.rival({"side.md": "Side.\n"}, branch="side")
+    world.begin("--branch", "side")
+    git(world.clone, "worktree", "add", "-q", "--detach", world.folder / "second")
+    world.cwd = world.folder / "second/ops"
+    (world.cwd / "draft.md").write_text("Draft.\n")
+    world.run("stage", "--add", "records/draft.md=draft.md")
+    world.run("apply")
+    assert (world.show("records/draft.md", "side"), world.tip()) == (b"Draft.\n", world.first)
+
+
+def test_without_a_git_identity(staged):
+    Path(os.environ["GIT_CONFIG_GLOBAL"]).write_text("[user]\nuseConfigOnly = true\n")
+    assert "git config user.email" in staged.refusal("apply")
+    assert staged.run("status")["phase"] == "staged"

@@ -1,0 +1,110 @@
+"""A real remote, a rival who pushes to it, and the clone that the commands run in."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import chdir
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from bot.cli.cycle import cycle
+from bot.core.refusal import EXIT_CODES
+
+CONTEXT = ".github/handoff-context.yml"
+STATE = "".join(f"step {number}\n" for number in range(1, 10))
+OURS = STATE.replace("step 1", "done 1")
+FILES = {
+    CONTEXT: (Path(__file__).parents[2] / "examples/handoff-context.yml").read_text(),
+    "README.md": "What this governs.\n",
+    "ops/state.md": STATE,
+    "ops/rules/共通 規則.md": "根拠を示す。\n",
+    "roles/judge/role.md": "You judge.\n",
+    "roles/critic/role.md": "You object.\n",
+    "records/old.md": "An old record.\n",
+}
+
+
+def git(folder, *arguments, stdin=b""):
+    done = subprocess.run(["git", "-C", folder, *arguments], input=stdin, capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.decode(errors="surrogateescape").removesuffix("\n")
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+class World:
+    def __init__(self, folder):
+        self.folder, self.remote, self.clone = folder, folder / "remote.git", folder / "my clone"
+        git(folder, "init", "-q", "--bare", "--template=", "-b", "main", self.remote)
+        self.first = self.rival(FILES)
+        git(folder, "clone", "-q", "--template=", self.remote.as_uri(), self.clone)
+        self.cwd = self.clone
+
+    def tip(self, branch="main"):
+        ref = self.remote / "refs/heads" / branch
+        return ref.read_text().strip() if ref.exists() else None
+
+    def rival(self, files, branch="main", mode="100644"):
+        """Commits on the remote. None deletes a file."""
+        parent = self.tip(branch) or self.tip()
+        script = f"commit refs/heads/{branch}\ncommitter rival <rival@example.com> 1 +0000\ndata 5\nrival\n".encode()
+        script += f"from {parent}\n".encode() if parent else b""
+        for path, content in files.items():
+            if (data := as_bytes(content)) is None:
+                script += f"D {path}\n".encode()
+            else:
+                script += os.fsencode(f"M {mode} inline {path}\ndata {len(data)}\n") + data + b"\n"
+        git(self.remote, "fast-import", "--quiet", stdin=script)
+        return self.tip(branch)
+
+    def squash(self, branch):
+        paths = git(self.remote, "diff", "--name-only", f"main...{branch}").splitlines()
+        return self.rival({path: self.show(path, branch) for path in paths})
+
+    def show(self, path, branch="main"):
+        return subprocess.check_output(["git", "-C", self.remote, "cat-file", "blob", f"{branch}:{path}"])
+
+    def our_commits(self, branch="main"):
+        return git(self.remote, "rev-list", "--author=tester", branch).split()
+
+    def file(self, content):
+        path = self.folder / f"input {os.urandom(4).hex()}"
+        path.write_bytes(as_bytes(content))
+        return str(path)
+
+    def invoke(self, *arguments, stdin=None):
+        with chdir(self.cwd):
+            return CliRunner().invoke(cycle, arguments, input=stdin, catch_exceptions=False)
+
+    def run(self, *arguments, expect="OK", stdin=None):
+        done = self.invoke(*arguments, "--json", stdin=stdin)
+        result = json.loads(done.stdout)
+        assert result["status"] == (expect or result["status"]), result
+        assert done.exit_code == EXIT_CODES[result["status"]]
+        return result
+
+    def refusal(self, *arguments, expect="ERROR", stdin=None):
+        result = self.run(*arguments, expect=expect, stdin=stdin)
+        assert result["mutation"] == "NOT_PERFORMED"
+        return f"{result['error']} {result['next']}"
+
+    def begin(self, *options):
+        self.run("prepare", "--with", "judge", *options)
+        self.run("start")
+        self.run("submit", "judge", stdin="A verdict.\n")
+
+    def stage(self, *options, record="New.\n", state=OURS, expect="OK"):
+        files = ("--add", f"records/new/1.md={self.file(record)}", "--update", f"ops/state.md={self.file(state)}")
+        return self.run("stage", *files, *options, expect=expect)
+
+    def wrapped_git(self, script):
+        """A PATH on which `git` is this shell script. In it, $GIT is the real one and $3 the subcommand."""
+        wrapper = self.folder / "bin/git"
+        wrapper.parent.mkdir(exist_ok=True)
+        wrapper.write_text(f"#!/bin/sh\nGIT='{shutil.which('git', path=os.environ['REAL_PATH'])}'\n{script}\n")
+        wrapper.chmod(0o755)
+        return f"{wrapper.parent}{os.pathsep}{os.environ['REAL_PATH']}"
