@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 from bot.core.policy_file import json_schema, read_policy
+from bot.core.reader import read_header
 from bot.core.risk import classify
 from tests.demo import story
 from tests.fake_github import FakeGitHub
@@ -53,6 +54,14 @@ def test_the_recipe_for_docs_does_what_it_says():
     paths = ["docs/a/b.png", "src/README.md", "src/a.py", "Makefile"]
     tiers = [classify(read_policy(recipe.encode()).risk, [path]).tier for path in paths]
     assert tiers == ["low", "low", "standard", "standard"]
+
+
+def test_the_examples_are_read_as_meant():
+    assert read_policy((ROOT / "examples/handoff.yml").read_bytes()).roles
+    template = (ROOT / "examples/pull_request_template.md").read_text()
+    assert read_header(template).header is None
+    filled = read_header(template.replace("WORK_ITEM_ID:", "WORK_ITEM_ID: pay-1")).header
+    assert {name: value for name, value in filled.values.items() if value} == {"WORK_ITEM_ID": "pay-1"}
 
 
 def test_links_between_pages_lead_somewhere():

@@ -3,12 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from bot.core.names import action_name, id_key, read_sha
+from bot.core.names import id_key, read_sha
+from bot.core.syntax.lists import actions_in, list_items
 
-# Where the SHA starts, or something meant as one: a mistyped SHA must not pass for part of an action's name.
-_SHA_START = re.compile(
-    r"(?:^| )(?:(?:at|on|--expect) )?(?=[`*\[<]*(?:[0-9a-f]{7}|[a-f]*\d[0-9a-f]{3}|head\b|https?:)|<)"
+# A SHA or something meant as one, with what introduces it. A mistyped SHA must not pass for part of an action's name.
+_SHA = re.compile(
+    r"(?:(?<![\w-])(?:at|on|sha|--expect)[ =:]+|@)?[`*\"'(]*"
+    r"(\[[^\[\]]*+\]\([^()]*+\)|https?:\S++|<[^<>]*+>"
+    r"|(?<![a-z0-9/_-])(?:[0-9a-f]{7}|[a-f]{0,6}\d[0-9a-f]{3}|head\b)[0-9a-z~^]*+)[`*\"')]*"
 )
+_LONGEST = 1000
 
 
 @dataclass(frozen=True)
@@ -31,12 +35,17 @@ class Ask:
 
 
 def ask_for(action: str | None, expected: str | None) -> Ask:
-    names = (action_name(part.strip("`*'\"?。. ")) for part in re.split("[,、/]", id_key(action or "")))
-    return Ask(tuple(filter(None, names)), None if expected is None else read_sha(expected) or expected)
+    items = list_items([id_key(action or "")[:_LONGEST]])
+    names = [name for item in items for name in actions_in(item.strip("?。. "), is_grant=False)]
+    # A placeholder left in a script must be refused, not taken for "no action".
+    return Ask(
+        tuple(names or (item for item in items if item.strip("?。. "))),
+        None if expected is None else read_sha(expected) or expected,
+    )
 
 
 def read_ask(argument: str) -> Ask:
     """The `ACTION [SHA]` of `/handoff check`."""
-    argument = id_key(argument)
-    found = _SHA_START.search(argument)
-    return ask_for(argument[: found.start()], argument[found.end() :]) if found else ask_for(argument, None)
+    argument = id_key(argument)[:_LONGEST]
+    shas = dict.fromkeys(_SHA.findall(argument))
+    return ask_for(_SHA.sub(",", argument), " ".join(shas) or None)

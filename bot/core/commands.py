@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from bot.core.header import Field, Header
-from bot.core.names import id_key, read_sha
+from bot.core.names import COMMON_ACTIONS, action_name, id_key, read_sha
+from bot.core.reader import near_misses
 from bot.core.syntax.blocks import Line, Place, scan
 from bot.core.syntax.characters import is_too_long, narrow, tidy
 from bot.core.syntax.fields import build_header, read_receipt
@@ -24,6 +25,7 @@ class Command:
     name: str
     argument: str
     patch: Header | None
+    notes: tuple[str, ...] = ()  # on keys of a `set` that were not read
 
 
 def read_commands(text: str) -> tuple[Command, ...]:
@@ -48,23 +50,36 @@ def _command(found: re.Match[str], lines: list[Line]) -> Command:
     number, _, line, _ = lines[0]
     name, argument = id_key(found[1] or ""), line[found.end() :].strip()
     patch = None
-    if name == "sync" and (sha := read_sha(argument)):
+    notes: tuple[str, ...] = ()
+    if name == "check":
+        argument = f"{argument} {_wrapped(argument, lines[1:])}".strip()
+    elif name == "sync" and (sha := read_sha(argument)):
         patch = Header({Field.CURRENT_HEAD_SHA: sha})
     elif name == "finish" and (receipt := read_receipt(argument)):
         patch = Header({Field.TERMINAL_RECEIPT: receipt})
     elif name == "set":
-        patch = _fields([(number, Place.TEXT, argument, False), *lines[1:]])
-    return Command(name, argument, patch)
+        patch, notes = _fields([(number, Place.TEXT, argument, False), *lines[1:]])
+    return Command(name, argument, patch, notes)
 
 
-def _fields(lines: list[Line]) -> Header | None:
+def _wrapped(argument: str, below: list[Line]) -> str:
+    """The next line, where it can only be the rest of the argument. Left out, it would turn a question into a pass."""
+    text = next((line.strip() for _, place, line, _ in below if line.strip() and place not in _NOT_CONTENT), "")
+    if not text or below[0][1] in (Place.QUOTE, Place.UNDER_QUOTE):
+        return ""
+    words = text.split()
+    has_sha = len(words) <= 2 and read_sha(words[-1]) is not None
+    return text if has_sha or (not argument and action_name(words[0].strip("`")) in COMMON_ACTIONS) else ""
+
+
+def _fields(lines: list[Line]) -> tuple[Header | None, tuple[str, ...]]:
     """The run that starts on the command's line or, if that is bare, on the next. One further down is not its own."""
     first = next((number for number, place, text, _ in lines if text and place not in _NOT_CONTENT), None)
     run = next(find_runs(lines), None) if first else None
     if not run or (run[0].number != first and not run[0].shape.is_row):
-        return None
+        return None, ()
     header = build_header(run)
-    return header if header.values else None
+    return header if header.values else None, near_misses(run, header)
 
 
 def _in_code_spans(lines: list[Line]) -> set[int]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from bot.core.header import Field, Header
-from bot.core.names import id_key, sha_matches
+from bot.core.names import id_key, names_item, sha_matches
 
 SHA = Field.CURRENT_HEAD_SHA
 
@@ -85,9 +85,14 @@ def names_head(header: Header, head: str) -> bool:
 def _apply(state: Fold, patch: Patch) -> Fold:
     stated_id = patch.header.text(Field.WORK_ITEM_ID)
     if stated_id and state.work_item and id_key(stated_id) != id_key(state.work_item):
-        if id_key(state.work_item) not in map(id_key, patch.header.items(Field.PREDECESSOR_WORK_ITEM)):
+        old = state.work_item
+        if any(names_item(item, old) for item in patch.header.items(Field.PREDECESSOR_WORK_ITEM)):
+            state = Fold()
+        elif names_item(stated_id, old):
+            stated_id = old
+            patch = replace(patch, header=merge([patch.header, Header({Field.WORK_ITEM_ID: stated_id})]))
+        else:
             return replace(state, conflict=Conflict(patch.source, stated_id))
-        state = Fold()
 
     before = state.header or Header()
     change = merge([_lapsed(before, patch.header), patch.header])

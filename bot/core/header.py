@@ -74,3 +74,4 @@ class Reading:
 
     header: Header | None
     notes: tuple[str, ...] = ()
+    attempted: bool = False  # no header was found, though its author seems to have meant one

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from bot.core.header import Field, Header
 from bot.core.model import Pull
-from bot.core.names import id_key
+from bot.core.names import id_key, without_remark
 
 SHOWN = 50
 MAX_LINKS = 100  # per field; keeps one header from making every look-up huge
@@ -45,7 +45,8 @@ class Member:
 
     @property
     def linked_keys(self) -> set[str]:
-        return {id_key(item) for item in self.predecessors + self.successors}
+        keys = {id_key(item) for item in self.predecessors + self.successors}
+        return keys | set(map(without_remark, keys))
 
 
 class Lookup(Protocol):
@@ -154,9 +155,14 @@ def _links(items: Mapping[str, list[Member]]) -> dict[tuple[str, str], str]:
     links: dict[tuple[str, str], str] = {}
     for key, members in items.items():
         for member in members:
-            links.update({(id_key(item), key): member.work_item or "" for item in member.predecessors})
-            links.update({(key, id_key(item)): item for item in member.successors})
+            links.update({(_linked(item, items), key): member.work_item or "" for item in member.predecessors})
+            links.update({(key, _linked(item, items)): item for item in member.successors})
     return {(source, target): name for (source, target), name in links.items() if source in items and source != target}
+
+
+def _linked(item: str, known: Collection[str]) -> str:
+    key = id_key(item)
+    return key if key in known or without_remark(key) not in known else without_remark(key)
 
 
 def _state(member: Member, continued: bool) -> State:
@@ -197,7 +203,7 @@ def _are_rivals(one: Member, other: Member) -> bool:
 
 
 def _link_notes(own: Member, items: Mapping[str, list[Member]], lookup: Lookup) -> Iterator[str]:
-    unknown = [item for item in own.predecessors + own.successors if id_key(item) not in items][:5]
+    unknown = [item for item in own.predecessors + own.successors if _linked(item, items) not in items][:5]
     known = {id_key(item): item for item in lookup.recent_ids() if id_key(item) not in items} if unknown else {}
     for item in unknown:
         near = difflib.get_close_matches(id_key(item), known, n=1, cutoff=0.8)

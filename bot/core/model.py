@@ -35,6 +35,10 @@ class Pull:
     comment_count: int  # this and the next are 0 in listings
     file_count: int
 
+    @property
+    def from_fork(self) -> bool:
+        return self.head_repository is None or self.head_repository.id != self.repository.id
+
 
 @dataclass(frozen=True)
 class Comment:

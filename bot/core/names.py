@@ -63,6 +63,15 @@ def id_key(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+def without_remark(key: str) -> str:
+    """An `id_key` without a trailing `(done)` or `(#12)`. One with another number, like `(part 2)`, is other work."""
+    return re.sub(r"(?<=\S) ?\((?:#\d++|[^()\d])*+\)$", "", key) if len(key) <= _PIECE else key
+
+
+def names_item(stated: str, known: str) -> bool:
+    return id_key(known) in (id_key(stated), without_remark(id_key(stated)))
+
+
 def action_name(text: str) -> str:
     """An action's canonical name. A qualifier stays part of the name, so it never equals the bare action."""
     name = re.sub(r"[ _-]+", "-", id_key(text).strip("_ "))

@@ -9,6 +9,8 @@ from bot.core.header import Field, Header
 
 _REMARK = re.compile(r"(?<!\])\([^()]*\)")  # in brackets, but not the address of a Markdown link
 _SEPARATORS = re.compile(r"[\s`*\"<>\[\](),、。「」→←⇒]+|\.\.+")
+_CLAUSE_END = re.compile(r"[,;、。]| (?:follows|after|replaces|supersedes|stacked|based|from) ")
+_HERE = re.compile(r"(?:this|the same|same|current) (?:repo(?:sitory)?|branch|pr|one)|同上|この.{2,6}", re.IGNORECASE)
 _PULL_URL = re.compile(r"([\w.-]+/[\w.-]+)/pulls?/(\d{1,9})")
 _PULL_REFERENCE = re.compile(r"([\w.-]+/[\w.-]+)?#(\d{1,9})", re.ASCII)
 _BARE_NUMBER = re.compile(r"(?:pr|pull request|pull|no\.)?[ /!-]*(\d{1,9})(?![\w/.-])", re.ASCII | re.IGNORECASE)
@@ -55,12 +57,15 @@ def unknown_repositories(header: Header, place: Place) -> list[str]:
 
 
 def _plain(value: str) -> str:
-    value = unicodedata.normalize("NFKC", value[:_LONGEST])
-    return _REMARK.sub(" ", value).strip()
+    """The first clause, since what follows (`#13, follows #12`) is about other work. `this repo` names nothing."""
+    value = _REMARK.sub(" ", unicodedata.normalize("NFKC", value[:_LONGEST]))
+    clause = _CLAUSE_END.split(value, maxsplit=1)[0].strip()
+    return "" if _HERE.fullmatch(clause) else clause
 
 
 def _words(value: str) -> list[str]:
-    return [word for word in _SEPARATORS.split(_plain(value)) if word.strip("-")]
+    words = (word.strip("'").removesuffix("ブランチ").rstrip(".") for word in _SEPARATORS.split(_plain(value)))
+    return [word for word in words if word.strip("-")]
 
 
 def _pulls(value: str | None) -> list[tuple[str, int]]:

@@ -11,7 +11,7 @@ from bot.core.syntax.keys import field_meant, field_misspelt, field_named, is_ve
 from bot.core.syntax.runs import Entry, find_runs
 from bot.core.syntax.values import is_empty, says_none, shown
 
-__all__ = ["MAX_TEXT_BYTES", "read_header"]
+__all__ = ["MAX_TEXT_BYTES", "near_misses", "read_header"]
 
 _MAX_NEAR_MISSES = 5
 _SHORTEST_MARKER = len("WorkItemID:")
@@ -22,8 +22,11 @@ _UNREAD = {
 }
 
 
-def read_header(text: str) -> Reading:
-    """The text's first header, and notes on whatever looks like one but was not read. Never raises."""
+def read_header(text: str, *, expected: bool = False) -> Reading:
+    """The text's first header, and notes on whatever looks like one but was not read. Never raises.
+
+    Where a header is `expected`, as in a description, a mere mention of one earns a note too.
+    """
     if is_too_long(text):
         return Reading(None, (f"The text is over {MAX_TEXT_BYTES:,} bytes long, so it was not read; shorten it.",))
     lines = list(scan(tidy(text)))
@@ -32,7 +35,7 @@ def read_header(text: str) -> Reading:
     for run in runs:
         if is_header(run):
             header = build_header(run)
-            notes = list(islice(_near_misses(run, header), _MAX_NEAR_MISSES))
+            notes = list(near_misses(run, header))
             if later := next(filter(is_header, runs), None):
                 notes.append(
                     f"A later header on line {_start(later)} was not read, because only the first in a text counts; "
@@ -40,8 +43,28 @@ def read_header(text: str) -> Reading:
                 )
             return Reading(header, (*notes, *_unread(lines, Place.UNDER_QUOTE)))
         strays += run
-    notes = list(islice(_near_misses(strays, None), _MAX_NEAR_MISSES))
-    return Reading(None, (*notes, *(note for place in _UNREAD for note in _unread(lines, place))))
+    notes = [*near_misses(strays, None)] or [*islice(_handover_without_marker(strays), 1)]
+    hidden = [note for place in _UNREAD for note in _unread(lines, place)]
+    if expected and not (notes or hidden):
+        notes += islice(_mentions(lines), 1)
+    return Reading(None, (*notes, *hidden), attempted=bool(notes))
+
+
+def near_misses(entries: list[Entry], header: Header | None) -> tuple[str, ...]:
+    return tuple(islice(_near_misses(entries, header), _MAX_NEAR_MISSES))
+
+
+def _handover_without_marker(entries: list[Entry]) -> Iterator[str]:
+    """Whoever writes this takes the old executor's grants for ended."""
+    for entry in entries:
+        if entry.shape.field is Field.EXECUTOR and is_verbatim(entry.shape.key) and not is_empty(entry.value):
+            yield f"`EXECUTOR` on line {entry.number} was not read, because it is in no header; add `WORK_ITEM_ID`."
+
+
+def _mentions(lines: list[Line]) -> Iterator[str]:
+    for number, _, text, _ in lines:
+        if Field.WORK_ITEM_ID in text:
+            yield f"Line {number} names `WORK_ITEM_ID` without giving it; write `WORK_ITEM_ID: ID` on its own line."
 
 
 def _unread(lines: list[Line], place: Place) -> Iterator[str]:

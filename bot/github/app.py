@@ -5,7 +5,6 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -62,15 +61,17 @@ class App:
         self._connections = Connections(api_url)
         self._api = Api(self._connections, _Signature(Auth.AppAuth(app_id, private_key)))
         self._installations: dict[int, Api] = {}
+        self._login = ""
 
     def profile(self) -> Profile:
         app = self._api.get("/app")
-        return Profile(f"{app['slug']}[bot]", app["html_url"], _grant(app))
+        self._login = f"{app['slug']}[bot]"
+        return Profile(self._login, app["html_url"], _grant(app))
 
-    @cached_property
+    @property
     def login(self) -> str:
-        """The author of the App's comments."""
-        return self.profile().login
+        """The author of the App's comments, as of the last `profile`. It changes when the App is renamed."""
+        return self._login or self.profile().login
 
     def installations(self) -> list[Installation]:
         return [

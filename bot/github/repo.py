@@ -102,7 +102,7 @@ class Repo:
         """Where the pull request's branch points now. None if it is gone, or in a fork that cannot be read."""
         if pull.head_repository is None:
             return None
-        if pull.head_repository.id == pull.repository.id:
+        if not pull.from_fork:
             return self.tip(pull.branch)
         try:
             return Repo(self.api, f"/repositories/{pull.head_repository.id}").tip(pull.branch)
@@ -127,7 +127,7 @@ class Repo:
         try:
             answer = self.api.get(f"{self.path}/compare/{stated}...{head}")
         except GitHubError as error:
-            if error.status not in (404, 422):
+            if error.status != 404 and not (error.status == 422 and "commit" in str(error).lower()):
                 raise
             return Drift(Relation.DIVERGED if "common ancestor" in str(error) else Relation.UNKNOWN)
         return Drift(_RELATIONS[answer["status"]], answer["ahead_by"], tuple(map(shapes.commit, answer["commits"])))

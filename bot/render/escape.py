@@ -5,7 +5,10 @@ import re
 _BREAK = "\u200b"  # invisible, and dropped again by the header reader
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Other bots search the raw comment, code included, for `@name` and `/command`.
-_TRIGGER = re.compile(r"@(?=\w)|<(?=!--)|(?<![^\s`])/(?!handoff\b)(?=[a-zA-Z][\w-]*(?![\w./-]))")
+_TRIGGER = re.compile(
+    r"@(?=\w)|<(?=!--)"
+    r"|(?<![^\s`])(?<!GET |PUT )(?<!POST )(?<!PATCH )(?<!DELETE )/(?!handoff\b)(?=[a-zA-Z][\w-]*(?![\w./-]))"
+)
 _AUTOLINK = re.compile(r"#(?=\d)|\bGH-(?=\d)|\bwww(?=\.)|:(?=//|[\w+-]+:)", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]")
 _CODE = re.compile(r"`([^`|<]+)`")

@@ -54,16 +54,18 @@ def check(pull: Pull, report: Report) -> str:
     return render("check.md", report=report, fix=fix_for(pull, report))
 
 
-def patched(pull: Pull, report: Report, patch: Header) -> str:
+def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[str]) -> str:
     blocking = {finding.message for finding in report.decision.findings}
-    problems = [escape.text(problem) for problem in patch.problems.values() if problem not in blocking]
+    problems = [escape.text(problem) for problem in (*patch.problems.values(), *notes) if problem not in blocking]
     return "\n\n".join([verdict(pull, report), *problems])
 
 
 def nothing_changed(command: Command, pull: Pull, report: Report) -> str:
     """For `sync`, `set` or `finish` without a usable argument."""
     page = render("unchanged.md", command=command, usage=USAGE[command.name][0], fields=list(Field))
-    return f"{page}\n\n{verdict(pull, report)}" if command.name == "sync" else page
+    return "\n\n".join(
+        [page, *([verdict(pull, report)] if command.name == "sync" else map(escape.text, command.notes))]
+    )
 
 
 def lineage(found: Lineage) -> str:

@@ -11,10 +11,13 @@ from bot.core.commands import Command
 from bot.core.lineage import Lineage, member_of, trace
 from bot.core.model import Comment
 from bot.core.report import Report
+from bot.core.verdict import Cause
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.render import replies
 from bot.server.look import Look
+from bot.server.nudges import Reason
 from bot.server.store import audit
+from bot.server.store.inbox import add_waiting
 from bot.service.brief import brief
 from bot.service.evaluate import Head, evaluate, explain
 from bot.service.evidence import gather
@@ -75,8 +78,9 @@ def _answer(look: Look, snapshot: Snapshot, text: Text, comment: Comment, inside
     earlier = snapshot.comments[: snapshot.comments.index(comment) + 1]
     until = assemble(look.repo, snapshot.pull, earlier, policy, look.can_write, look.app_login)
     question = _Question(look, until, comment, insider, snapshot.pull.head)
-    if all(command.patch and not command.patch.problems for command in commands):
-        went_well = question.report.decision.verdict.passes or not snapshot.pull.open
+    if all(command.patch and not (command.patch.problems or command.notes) for command in commands):
+        decision = question.report.decision
+        went_well = decision.verdict.passes or not (snapshot.pull.open or decision.has(Cause.ID_CONFLICT))
         if went_well and look.repo.react(comment.id, "+1"):
             return
     answers = [(command, question.answer(command)) for command in commands[:MAX_COMMANDS]]
@@ -99,7 +103,7 @@ class _Question:
         if command.name in _PATCHES:
             return self._patched(command)
         answers: dict[str, Callable[[], str]] = {
-            "status": lambda: replies.status(pull, self.report, gather(repo, pull, self.report.case.place.head)),
+            "status": self._status,
             "check": lambda: self._check(command),
             "lineage": lambda: replies.lineage(self._lineage()),
             "resume": lambda: replies.resume(brief(repo, pull, self.report, self._lineage())),
@@ -120,7 +124,15 @@ class _Question:
     def _patched(self, command: Command) -> str:
         if command.patch is None:
             return replies.nothing_changed(command, self.snapshot.pull, self.report)
-        return replies.patched(self.snapshot.pull, self.report, command.patch)
+        return replies.patched(self.snapshot.pull, self.report, command.patch, command.notes)
+
+    def _status(self) -> str:
+        """Whoever asks may doubt the status, so the next look compares it with GitHub's, not with our record."""
+        pull = self.snapshot.pull
+        with self.look.index() as index:
+            index.set_status(pull.head, None)
+            add_waiting(index.connection, [self.look.nudge(pull.number, Reason.MISSED)])
+        return replies.status(pull, self.report, gather(self.look.repo, pull, self.report.case.place.head))
 
     def _check(self, command: Command) -> str:
         report = self._judge(read_ask(command.argument))

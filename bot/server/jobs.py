@@ -85,7 +85,7 @@ class Jobs:
             sweeps.sweep_installation(job, self._app, self._engine)
             return
         repo = self._app.repo(target.installation, target.repository)
-        look = Look(job, repo, self._engine, self._app.login, self._memory)
+        look = Look(job, repo, self._engine, self._app, self._memory)
         try:
             if not target.number:
                 _tend_repository(look)

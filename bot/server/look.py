@@ -9,8 +9,11 @@ from itertools import islice
 
 import sqlalchemy as sa
 
+from bot.core.markers import is_from_app
 from bot.core.model import Comment, Pull
 from bot.core.policy import Policy
+from bot.github.app import App
+from bot.github.errors import GitHubError
 from bot.github.repo import Repo
 from bot.server.nudges import Job, Nudge, Reason
 from bot.server.remembered import Remembered
@@ -34,13 +37,17 @@ class Look:
     job: Job
     repo: Repo
     engine: sa.Engine
-    app_login: str
+    app: App
     memory: Memory
     _confirmed: set[str] = field(default_factory=set)
 
     @property
     def number(self) -> int:
         return self.job.target.number
+
+    @property
+    def app_login(self) -> str:
+        return self.app.login
 
     def index(self) -> AbstractContextManager[Index]:
         return open_index(self.engine, self.job.target.repository)
@@ -72,7 +79,17 @@ class Look:
         return in_order()
 
     def snapshot(self, pull: Pull, comments: Iterable[Comment]) -> Snapshot:
-        return assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app_login)
+        snapshot = assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app_login)
+        if any(is_from_app(comment, None) and comment.author != self.app_login for comment in snapshot.comments):
+            self.app.profile()  # perhaps the App was renamed, and those comments are its own
+        return snapshot
+
+    def observes(self, otherwise: bool = False) -> bool:
+        """Whether the policy is in observe mode, for a status that must be written although GitHub is failing."""
+        try:
+            return self.policy().observe
+        except GitHubError:
+            return otherwise
 
     def can_write(self, login: str) -> bool:
         """No event tells of a change in access, so every job but a push asks again: once, and at no cost in quota."""

@@ -2,20 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 
 from bot.core import markers
-from bot.core.lineage import Member, member_of, trace
+from bot.core.lineage import Member, trace
 from bot.core.model import Comment, Pull
 from bot.core.report import Report
-from bot.core.status import Claim
 from bot.core.verdict import Decision, Verdict
-from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.github.errors import GitHubError
 from bot.render.summary import summary
 from bot.server.answers import answer_commands
 from bot.server.look import Look
 from bot.server.nudges import Nudge, Reason
-from bot.server.statuses import claim_of, publish_head, unseen_siblings
+from bot.server.statuses import entry_of, publish_head, show_unverified, unseen_siblings
 from bot.server.store import audit
 from bot.server.store.inbox import add_waiting, is_waiting
 from bot.server.store.index import Entry, Index
@@ -32,7 +30,7 @@ def refresh(look: Look) -> bool:
         snapshot = look.snapshot(pull, comments)
         report = evaluate(look.repo, snapshot, _trust(look, pull))
     except GitHubError as error:
-        _show_unverified(look, pull, error)
+        show_unverified(look, pull, error)
         raise
     member = _show_status(look, snapshot, report, started)
     explained = explain(look.repo, snapshot, report)
@@ -47,7 +45,9 @@ def refresh(look: Look) -> bool:
 
 def _trust(look: Look, pull: Pull) -> Head:
     pushed = look.job.shas(Reason.PUSHED)
-    if pushed and pull.head not in pushed:
+    with look.index() as index:
+        before = index.entry(pull.number)
+    if (pushed and pull.head not in pushed) or (before and before.trailing and before.head == pull.head):
         return Head.DOUBTED
     return Head.TRUSTED if pushed and not look.job.attempts else Head.USUAL
 
@@ -59,7 +59,7 @@ def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float)
     # A push is the commonest event and the one people wait for, so it asks GitHub nothing that the index knows.
     routine = before is not None and before.head != pull.head and _trust(look, pull) is Head.TRUSTED
     insider = before.member.insider if before and routine else is_insider(pull, snapshot.policy, look.can_write)
-    entry = Entry(pull.head, member_of(pull, report.case.header, insider), claim_of(pull.number, report, insider))
+    entry = entry_of(pull, report, insider)
     groups = _record(look, pull, entry, report.decision, started)
     own_summary = _summaries(look, snapshot)[:1]
 
@@ -105,26 +105,6 @@ def _affected(look: Look, index: Index, before: Entry | None, entry: Entry) -> I
         for node in lineage.nodes:
             if node.member and node != lineage.own and (member.insider or not node.member.insider):
                 yield look.nudge(node.member.number, Reason.NEIGHBOUR if node in neighbours else Reason.RELATIVE)
-
-
-def _show_unverified(look: Look, pull: Pull | None, error: GitHubError) -> None:
-    """An earlier pass must not stand when something changed and we cannot read what."""
-    if isinstance(error, RateLimitedError) or (pull is None and isinstance(error, NotFoundError)):
-        return
-    if not look.job.live and look.job.attempts < 2:  # nothing is known to have changed, so a blip need not block
-        return
-    with look.index() as index:
-        before = index.entry(look.number)
-    heads = [nudge.sha for nudge in look.job.nudges if nudge.sha and nudge.reason in (Reason.PUSHED, Reason.CHANGED)]
-    head = pull.head if pull else heads[-1] if heads else before.head if before else None
-    if head and (pull.open if pull else before is None or before.member.open):
-        known = before.claim if before else None
-        headline = f"{error}; trying again"
-        claim = Claim(
-            look.number, Verdict.UNVERIFIED, headline, bool(known and known.insider), bool(known and known.observe)
-        )
-        with suppress(GitHubError):  # the first error is the one to report
-            publish_head(look, head, lambda _: pull.url if pull else None, {look.number: claim}, new=True)
 
 
 def _summaries(look: Look, snapshot: Snapshot) -> list[Comment]:

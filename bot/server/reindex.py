@@ -6,7 +6,6 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
-from bot.core.lineage import member_of
 from bot.github.app import App
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.server.credentials import require_credentials
@@ -14,10 +13,9 @@ from bot.server.jobs import QUOTA_RESERVE, SECONDARY_LIMIT_SECONDS
 from bot.server.look import Look, Memory
 from bot.server.nudges import Job, Nudge, Reason
 from bot.server.settings import Settings, StartupError
-from bot.server.statuses import claim_of
+from bot.server.statuses import entry_of
 from bot.server.store.database import existing_database
 from bot.server.store.inbox import add_waiting
-from bot.server.store.index import Entry
 from bot.service.evaluate import evaluate
 from bot.service.snapshot import is_insider
 
@@ -50,7 +48,7 @@ class _Rebuild:
 
     def _repository(self, repository: int, name: str, track: Track) -> int:
         job = Job((Nudge(Reason.HISTORY, self._installation, repository),), (), 0)
-        look = Look(job, self._app.repo(self._installation, repository), self._engine, self._app.login, Memory())
+        look = Look(job, self._app.repo(self._installation, repository), self._engine, self._app, Memory())
         with look.index() as index:
             look.save_repository(index, name=name)
             indexed = index.numbers()
@@ -81,9 +79,7 @@ def _index_one(look: Look, number: int) -> None:
     started = time.time()
     pull = look.repo.pull(number)
     snapshot = look.snapshot(pull, look.repo.comments(number))
-    report = evaluate(look.repo, snapshot)
-    insider = is_insider(pull, snapshot.policy, look.can_write)
-    entry = Entry(pull.head, member_of(pull, report.case.header, insider), claim_of(number, report, insider))
+    entry = entry_of(pull, evaluate(look.repo, snapshot), is_insider(pull, snapshot.policy, look.can_write))
     with look.index() as index:
         look.save_repository(index, name=pull.repository.name)
         if index.checked_at(number) < started:  # or a worker has seen something newer meanwhile

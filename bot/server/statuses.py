@@ -1,15 +1,18 @@
 """Publishing the commit status, which belongs to a commit and so to every pull request with that head."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
+from bot.core.lineage import member_of
 from bot.core.model import Pull, Status
 from bot.core.report import Report
 from bot.core.status import Claim, deciding, status_for
 from bot.core.verdict import Verdict
-from bot.github.errors import NotFoundError
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 from bot.server.look import Look
 from bot.server.nudges import Reason
 from bot.server.store.inbox import add_waiting
+from bot.server.store.index import Entry
 from bot.service.evaluate import evaluate
 from bot.service.snapshot import is_insider
 
@@ -17,8 +20,10 @@ Corrections = Mapping[int, Claim | None]  # by number: a claim to use instead of
 _MAX_SIBLINGS = 20
 
 
-def claim_of(number: int, report: Report, insider: bool) -> Claim:
-    return Claim(number, report.decision.verdict, report.decision.headline, insider, report.case.policy.observe)
+def entry_of(pull: Pull, report: Report, insider: bool) -> Entry:
+    case, decision = report.case, report.decision
+    claim = Claim(pull.number, decision.verdict, decision.headline, insider, case.policy.observe)
+    return Entry(pull.head, member_of(pull, case.header, insider), claim, trailing=case.place.head != pull.head)
 
 
 def publish_head(
@@ -56,9 +61,29 @@ def publish(look: Look, sha: str, status: Status, url: str | None, *, new: bool 
 
 def refuse_unknown_groups(look: Look) -> None:
     """A merge group that names no pull request gets an answer too, or the queue would wait for its timeout."""
-    claim = Claim(0, Verdict.UNVERIFIED, "the merge group's branch names no pull request", insider=True)
     for sha in look.job.shas(Reason.ENQUEUED) - look.job.shas(Reason.DEQUEUED):
-        publish(look, sha, status_for([claim]), None)
+        headline = "the merge group's branch names no pull request"
+        publish(look, sha, status_for([Claim(0, Verdict.UNVERIFIED, headline, True, look.observes())]), None)
+
+
+def show_unverified(look: Look, pull: Pull | None, error: GitHubError) -> None:
+    """An earlier pass must not stand when something changed and we cannot read what."""
+    if isinstance(error, RateLimitedError) or (pull is None and isinstance(error, NotFoundError)):
+        return
+    if not look.job.live and look.job.attempts < 2:  # nothing is known to have changed, so a blip need not block
+        return
+    with look.index() as index:
+        before, groups = index.entry(look.number), index.groups(look.number)
+    told = [nudge.sha for nudge in look.job.nudges if nudge.sha and nudge.reason in (Reason.PUSHED, Reason.CHANGED)]
+    head = pull.head if pull else told[-1] if told else before.head if before else None
+    if not head or not (pull.open if pull else before is None or before.member.open):
+        return
+    insider = before.claim.insider if before else bool(pull and not pull.from_fork)
+    observe = look.observes(otherwise=bool(before and before.claim.observe))
+    claim = Claim(look.number, Verdict.UNVERIFIED, f"{error}; trying again", insider, observe)
+    with suppress(GitHubError):  # the first error is the one to report
+        for sha in (head, *groups):
+            publish_head(look, sha, lambda _: pull.url if pull else None, {look.number: claim}, new=True)
 
 
 def unseen_siblings(look: Look, pull: Pull) -> Corrections:
@@ -85,4 +110,4 @@ def _live_claim(look: Look, number: int, sha: str) -> Claim | None:
     if not pull.open or pull.head != sha:
         return None
     snapshot = look.snapshot(pull, look.repo.comments(number))
-    return claim_of(number, evaluate(look.repo, snapshot), is_insider(pull, snapshot.policy, look.can_write))
+    return entry_of(pull, evaluate(look.repo, snapshot), is_insider(pull, snapshot.policy, look.can_write)).claim

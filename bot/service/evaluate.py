@@ -1,8 +1,9 @@
 """From a snapshot to a verdict: reads what else the gate needs, and no more."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from typing import TypeVar
 
 from bot.core.ask import Ask
 from bot.core.fold import SHA, fold, names_head, overridden_at, revive_description
@@ -12,8 +13,11 @@ from bot.core.model import Pull, Relation
 from bot.core.place import Place, unknown_repositories
 from bot.core.report import Note, Report, header_notes
 from bot.core.verdict import unverified
+from bot.github.errors import GitHubError, RateLimitedError
 from bot.github.repo import Repo
 from bot.service.snapshot import MAX_COMMENTS, Snapshot
+
+Value = TypeVar("Value")
 
 
 class Head(Enum):
@@ -47,13 +51,25 @@ def explain(repo: Repo, snapshot: Snapshot, report: Report) -> Report:
     """Adds what only a reader needs: the commits that came since, and the notes."""
     pull = snapshot.pull
     if pull.open and report.stale_sha:
-        drift = repo.drift(report.stale_sha, report.case.place.head)
-        if report.head_unconfirmed and drift.relation in (Relation.AHEAD, Relation.DIVERGED):
+        drift = _if_readable(repo.drift, report.stale_sha, report.case.place.head)
+        if report.head_unconfirmed and (drift is None or drift.relation in (Relation.AHEAD, Relation.DIVERGED)):
             report = evaluate(repo, snapshot)
         report = replace(report, drift=drift if report.stale_sha else None)
-    base_tip = repo.tip(pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
+    base_tip = (
+        _if_readable(repo.tip, pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
+    )
     notes = (*header_notes(report.case, report.decision, base_tip), *_text_notes(snapshot, report))
     return replace(report, notes=report.notes + notes)
+
+
+def _if_readable(read: Callable[..., Value], *arguments: str) -> Value | None:
+    """A verdict is still worth showing without its trimmings."""
+    try:
+        return read(*arguments)
+    except RateLimitedError:
+        raise
+    except GitHubError:
+        return None
 
 
 def _head(repo: Repo, pull: Pull, header: Header, trust: Head) -> str:
@@ -74,11 +90,14 @@ def _place(repo: Repo, pull: Pull, head: str, header: Header) -> Place:
 
 
 def _text_notes(snapshot: Snapshot, report: Report) -> Iterator[Note]:
-    """Newest first. A text without a header is worth a note only when it may be why the gate blocks."""
+    """Newest first. A text without a header is worth a note if it may be why the gate blocks, or is a lost patch."""
     ignored = {text.source.author: text.source for text in snapshot.texts if text.header and not text.counts}
+    patched_since = False
     for text in reversed(snapshot.texts):
-        if text.counts and (text.header or not report.decision.verdict.passes):
+        matters = text.header or not report.decision.verdict.passes or (text.attempted and not patched_since)
+        if text.counts and matters:
             yield from (Note(note, text.source.url) for note in text.notes)
+            patched_since |= text.header is not None
     for author, source in ignored.items():
         who = f"`{author}`, who has no write access here" if author else "a deleted user"
         yield Note(f"A header from {who}{',' if author else ''} was ignored.", source.url)

@@ -43,7 +43,7 @@ class FileWork:
         return read_header(decode_text(self.data)).header or Header()
 
     def judge(self, ask: Ask) -> Report:
-        reading, branch = read_header(decode_text(self.data)), self.branch
+        reading, branch = read_header(decode_text(self.data), expected=True), self.branch
         heads = self.checkout.remote.heads(branch)
         head = heads.tips.get(branch)
         notes = [] if head else ["The branch is not on the remote yet."]

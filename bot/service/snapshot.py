@@ -25,6 +25,7 @@ class Text:
     notes: tuple[str, ...]
     commands: tuple[Command, ...] = ()
     counts: bool = True
+    attempted: bool = False  # meant as a patch, and not read as one
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def assemble(
 ) -> Snapshot:
     comments = tuple(comments) if pull.comment_count <= MAX_COMMENTS else ()
     policy, risk = applied(repo, pull, policy)
-    description = read_header(pull.body)
+    description = read_header(pull.body, expected=True)
     texts = [Text(Source(pull.url, pull.author), description.header, description.notes)]
     for comment in comments:
         if is_from_app(comment, app_login):
@@ -67,14 +68,22 @@ def assemble(
             # One comment is one patch, so a new executor and that executor's grants can arrive in separate lines.
             headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
             source = Source(comment.url, author, comment.id, comment.created_at)
-            texts.append(Text(source, merge(headers) if headers else None, reading.notes, commands, counts))
+            texts.append(
+                Text(
+                    source,
+                    merge(headers) if headers else None,
+                    () if commands and reading.attempted else reading.notes,
+                    commands,
+                    counts,
+                    reading.attempted and not commands,
+                )
+            )
     return Snapshot(pull, policy, risk, comments, tuple(texts))
 
 
 def is_insider(pull: Pull, policy: Policy, can_write: Callable[[str], bool]) -> bool:
     """Whether the team stands behind this pull request. A bot can open one only where it was installed."""
     author = pull.author
-    in_repository = pull.head_repository is not None and pull.head_repository.id == pull.repository.id
     if author is None:
-        return in_repository
-    return policy.trusts(author) or (in_repository and author.endswith("[bot]")) or can_write(author)
+        return not pull.from_fork
+    return policy.trusts(author) or (not pull.from_fork and author.endswith("[bot]")) or can_write(author)

@@ -59,3 +59,18 @@ def test_naming_the_old_id_as_predecessor_starts_afresh():
 
 def test_a_later_value_mends_an_unreadable_one():
     assert case("WORK_ITEM_ID: pay-1\nCURRENT_HEAD_SHA: HEAD", f"/handoff sync {HEAD}").header.problems == {}
+
+
+@pytest.mark.parametrize(
+    ("stated", "same"), [("pay-1 (unchanged)", True), ("pay-1（継続）", True), ("pay-1 (2)", False)]
+)
+def test_a_remark_does_not_make_another_id(stated, same):
+    state = case(GOOD, f"WORK_ITEM_ID: {stated}").fold
+    assert (state.conflict is None, state.work_item) == (same, "pay-1")
+
+
+@pytest.mark.parametrize(
+    "receipt", ["pending (CI)", "not yet issued", "(to be filled later)", "完了時に記入", "N/A, in work"]
+)
+def test_a_receipt_that_is_still_to_come_ends_nothing(receipt):
+    assert case(GRANTED, f"{GOOD}TERMINAL_RECEIPT: {receipt}").header.items(Field.AUTHORIZED_ACTIONS) == ("push",)

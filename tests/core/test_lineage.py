@@ -60,3 +60,7 @@ def test_the_nearest_50_are_shown_and_the_rest_counted():
 def test_rivals_are_open_unfinished_and_of_another_executor():
     others = [pr(1, "a", executor="Codex"), pr(2, "a", executor="cursor"), pr(3, "a", executor="x", receipt="done")]
     assert [rival.number for rival in trace(pr(4, "a", executor="Cursor"), Lookup(*others)).rivals] == [1]
+
+
+def test_a_link_may_carry_a_remark():
+    assert numbers(trace(pr(2, "b", predecessors=("a (#1)",)), Lookup(pr(1, "a"))).before) == [1]

@@ -248,3 +248,20 @@ def test_a_stranger_cannot_mark_a_command_answered(app, pr, missed):
     pr.comment(header(pr.head))
     app.settle()
     assert len(replies(asked)) == 1
+
+
+def test_what_was_meant_as_a_patch_and_not_read_is_pointed_out(app, ask, pr, repo):
+    assert "did you mean `PROHIBITED_ACTIONS`?" in ask(pr, "/handoff set NEXT_ACTION: wait\nPROHIBITED: push")
+    pr.comment("EXECUTOR: Cursor\nROLE: reviewer")
+    one_line = repo.open_pull("b", "Handoff (WORK_ITEM_ID) — pay-2")
+    app.settle()
+    assert "`EXECUTOR` on line 1 was not read" in pr.summary
+    assert "Line 1 names `WORK_ITEM_ID`" in one_line.summary
+
+
+def test_status_mends_a_status_that_someone_else_overwrote(app, ask, repo):
+    pr = repo.open_pull("a")
+    app.settle()
+    repo.add_status(pr.head, "handoff", "success")
+    ask(pr, "/handoff status")
+    assert pr.status.state == "failure"

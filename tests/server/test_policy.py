@@ -145,3 +145,11 @@ def test_stats_count_what_was_caught(app, repo):
     assert "1 of 2" in stats("--repo", repo.full_name).stdout
     assert "has not seen" in stats("--repo", "no/such").stderr
     assert stats("--since", "yesterday").returncode == 2
+
+
+def test_observe_mode_does_not_block_when_github_fails(app, repo):
+    repo.commit("main", {POLICY: "mode: observe"})
+    app.gh.fail("GET", f"{repo.full_name}/issues/1/comments")
+    pr = repo.open_pull("a")
+    app.settle()
+    assert [status.state for status in repo.statuses(pr.head)] == ["success", "success"]

@@ -135,6 +135,9 @@ def test_a_head_that_trails_its_branch_gives_way_to_the_branch(app, repo):
     pushed = pr.push(lag=True)
     app.settle()
     assert [status.state for status in repo.statuses(pushed)] == ["failure"]
+    pr.edit(title="Looked at again")
+    app.settle()
+    assert pr.status.state == "failure"
     pr.comment(f"/handoff sync {pushed}")
     app.settle()
     assert [repo.statuses(sha)[-1].state for sha in (pr.head, pushed)] == ["success", "success"]
@@ -220,10 +223,11 @@ def test_the_status_does_not_wait_for_the_summary(app, repo):
 
 def test_what_cannot_be_read_is_unverified_until_it_can(app, repo):
     pr = open_with_header(repo, "a")
+    group = pr.enqueue()
     app.settle()
     fault = app.gh.fail("GET", f"{repo.full_name}/issues/1/comments", times=None)
     pr.edit(title="Changed")
-    wait_for(lambda: pr.status.state == "error")
+    wait_for(lambda: pr.status.state == repo.statuses(group)[-1].state == "error")
     assert pr.status.description.startswith("UNVERIFIED: GitHub answered 502")
     fault.clear()
     app.settle()

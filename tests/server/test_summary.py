@@ -107,3 +107,21 @@ def test_hostile_text_in_every_field_stays_text(app, repo):
     for pr in repo.pulls.values():
         assert pr.status.state == "failure"
         assert_inert(pr.summary)
+
+
+def test_the_summary_does_without_the_commits_if_github_cannot_compare(app, repo):
+    pr = open_with_header(repo, "a")
+    app.gh.fail("GET", f"{repo.full_name}/compare", status=422, times=None, message="This diff is taking too long")
+    pr.push()
+    app.settle()
+    assert (f"/handoff sync {pr.head}" in pr.summary, "no such commit" in pr.summary) == (True, False)
+
+
+def test_a_renamed_app_keeps_its_summary(app, repo):
+    pr = open_with_header(repo, "a")
+    app.settle()
+    app.gh.slug += "-2"
+    pr.comments[0].author = app.gh.bot_login
+    pr.push()
+    app.settle()
+    assert ["STALE" in comment.body for comment in pr.comments] == [True]

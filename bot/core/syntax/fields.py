@@ -25,7 +25,11 @@ MAX_ID_LENGTH = 200
 _DELIMITED = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")(\s*+(?:[(（※].*|[-–—#] .*|[.。]))$")
 _LINKED_ID = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)(?:\s*+[(（].*)?$")
 _COMMENTED_ID = re.compile(r"([^\s`]++)\s++# [^\W\d]")
-_NO_RECEIPT_YET = frozenset(("pending", "(pending)", "未", "未完了"))
+_NO_RECEIPT_YET = re.compile(
+    r"\(?(?:pending(?: (?:review|approval|ci|merge))?\)?(?:$| ?[(,;:-])|not yet\b|(?:n/a|none|tbd)[,;:] "
+    r"|to be (?:filled|issued|added)"
+    r"|(?:wip|in progress|未|未完了|作業中)\)?(?:$| ?\()|完了(?:時|後)に(?:記入|記載|発行))"
+)
 
 
 class Stated(NamedTuple):
@@ -65,7 +69,7 @@ def build_header(entries: Iterable[Entry]) -> Header:
 
 def read_receipt(text: str) -> str | None:
     receipt = plain(text)
-    return None if is_empty(receipt) or id_key(receipt) in _NO_RECEIPT_YET else receipt
+    return None if is_empty(receipt) or _NO_RECEIPT_YET.match(id_key(receipt)) else receipt
 
 
 def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:

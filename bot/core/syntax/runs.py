@@ -19,6 +19,7 @@ _SEPARATOR = re.compile(r"[,;/、，；／]")
 _BACKTICKED = re.compile(r"`[^`]++`$")
 _ID_LIKE = re.compile(r"[\d_-]")
 _ONE_TOKEN_FIELDS = SHA_FIELDS | {Field.WORK_ITEM_ID}
+_EVERYDAY_WORDS = frozenset((Field.PR, Field.BRANCH, Field.REPOSITORY, Field.ROLE))
 _BLOCK_SCALARS = frozenset(("|", "|-", "|+", ">", ">-", ">+", "["))
 
 
@@ -29,6 +30,7 @@ class Entry:
     number: int
     shape: Shape
     more: list[Shape] = field(default_factory=list)
+    section: int = 0  # counts the headings and rules above it
 
     @property
     def value(self) -> str:
@@ -69,12 +71,13 @@ class _Run:
         self.after_title = False
         self.needs_field = False  # a few bare words are a title if fields follow at once, and prose if not
         self.is_spaced = False  # a value stood a blank line below its key, so the next may too
+        self.section = 0
         self.in_fence = False
         self.fence_has_keys = False
 
     def end(self) -> None:
         if self.entries:
-            self.ended.append(self.entries)
+            self.ended.append(_without_other_sections(self.entries))
             self.entries, self.fields = [], set()
         self.open, self.is_interrupted = None, False
         self.after_title = self.needs_field = self.is_spaced = False
@@ -104,6 +107,7 @@ class _Run:
             self.fence(is_start=not self.in_fence)
         elif kind is Kind.LAYOUT:
             self.open, self.after_title = None, True
+            self.section += 1
         elif kind is Kind.TABLE_RULE:
             self._drop_column_titles()
         elif not shape.field and self.open and _continues(self.open, shape, after_blank and not self._opens_fence()):
@@ -132,6 +136,7 @@ class _Run:
         elif not is_verbatim(shape.key) and not shape.is_row and (after_blank or not shape.value):
             # "Earlier header:" and "Note: see below." look like keys.
             self.is_interrupted = not self.fields.isdisjoint(MARKER_FIELDS)
+        entry.section = self.section
         self.entries.append(entry)
         self.open = None if shape.is_row else entry
         self.fence_has_keys = self.in_fence
@@ -146,6 +151,18 @@ class _Run:
         if self.entries and (last := self.entries[-1].shape).is_row and not is_verbatim(last.key):
             self.entries.pop()
         self.open = None
+
+
+def _without_other_sections(entries: list[Entry]) -> list[Entry]:
+    """A later `## Related` with `PR: #9`, or `## Deploy` with `Branch: staging`, is not the header's."""
+    own = [
+        entry
+        for entry in entries
+        if entry.shape.field and (is_verbatim(entry.shape.key) or entry.shape.field in MARKER_FIELDS)
+    ]
+    if not own or not own[-1].shape.key.isupper():
+        return entries
+    return [entry for entry in entries if entry.section <= own[-1].section or entry.shape.field not in _EVERYDAY_WORDS]
 
 
 def _is_prose(shape: Shape, is_apart: bool) -> bool:

@@ -17,7 +17,8 @@ _NOTHING = (
     r"|(?:特に|該当|現時点では?|現状)?(?:なし|無し|ありません)|ナシ|ない|無い?"
 )
 _UNFILLED = (
-    r"[-ー―~?]++|\.{3}|tb[adc]|todo|not yet|no response|未定|未設定|未記入|未発行"
+    r"[-ー―~?]++|\.{3}|tb[adc]|todo|not yet(?: (?:assigned|created|decided|known))?|no response"
+    r"|未定|未設定|未記入|未発行"
     r"|<(?!https?:)[^<>]*+>|&lt;[^&]*+&gt;|\$?\{\{[^{}]*+\}\}|replace[_-]with[\w-]*+"
 )
 _SAYS_NONE = re.compile(rf"[(\[*_`\"']*+(?:{_NOTHING})[)\]*_`\"']*+{_REMARK}|\[ ?\]$")

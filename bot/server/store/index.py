@@ -25,6 +25,7 @@ class Entry:
     head: str
     member: Member
     claim: Claim
+    trailing: bool  # the branch had moved beyond `head`
 
 
 class Index:
@@ -79,7 +80,7 @@ class Index:
             "updated_at": pull.updated_at.timestamp(),
             "checked_at": checked_at,
         }
-        where = {"repository": self.repository, "head": entry.head}
+        where = {"repository": self.repository, "head": entry.head, "trailing": entry.trailing}
         upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.claim), **where, **times})
         old, new = _digests(before.member) if before else set(), _digests(entry.member)
         own = {"repository": self.repository, "number": pull.number}
@@ -138,7 +139,9 @@ def open_index(engine: sa.Engine, repository: int) -> Iterator[Index]:
 def _entry(row: Any) -> Entry:
     links = tuple(row.predecessors), tuple(row.successors)
     member = Member(row.number, row.open, row.merged, row.insider, row.work_item, row.executor, row.receipt, *links)
-    return Entry(row.head, member, Claim(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe))
+    return Entry(
+        row.head, member, Claim(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe), row.trailing
+    )
 
 
 def _digests(member: Member) -> set[str]:

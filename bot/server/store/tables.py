@@ -66,6 +66,7 @@ pulls = Table(
     Column("repository", BigInteger, primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("head", Text, nullable=False),
+    Column("trailing", Boolean, nullable=False),
     Column("open", Boolean, nullable=False),
     Column("merged", Boolean, nullable=False),
     Column("insider", Boolean, nullable=False),

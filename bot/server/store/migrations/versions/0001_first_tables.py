@@ -90,6 +90,7 @@ def upgrade() -> None:
         sa.Column("repository", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("trailing", sa.Boolean(), nullable=False),
         sa.Column("open", sa.Boolean(), nullable=False),
         sa.Column("merged", sa.Boolean(), nullable=False),
         sa.Column("insider", sa.Boolean(), nullable=False),
