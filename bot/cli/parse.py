@@ -39,7 +39,7 @@ def _read(file: str) -> Reading:
         data = stream.read(most_bytes + 1)
     if len(data) > most_bytes or len((text := decode_text(data)).encode()) > MAX_TEXT_BYTES:
         raise ValueError(f"The text is over {MAX_TEXT_BYTES:,} bytes long, which is GitHub's limit; shorten it.")
-    reading = read_header(text)
+    reading = read_header(text, expected=True)
     patches = [
         f"`/handoff {command.name}` patches {', '.join(f'`{name}`' for name in command.patch.values)} "
         "when this text is a comment on a pull request."
