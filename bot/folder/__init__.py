@@ -1,0 +1,1 @@
+"""The guard for a working tree that several agents share."""
