@@ -1,11 +1,8 @@
-"""Showing and merging one file's change, with git's own algorithms."""
-
-import tempfile
-from pathlib import Path
+"""Showing one file's change, with git's own algorithm."""
 
 from bot.cycle import trees
 from bot.cycle.model import Change
-from bot.local.git import Git, GitError
+from bot.local.git import Git
 
 
 def diff(git: Git, change: Change) -> str:
@@ -18,22 +15,6 @@ def diff(git: Git, change: Change) -> str:
     if not hunks:
         return f"{head}({len(change.after):,} bytes, not shown as text)\n"
     return head + _readable(mark[1:] + hunks)
-
-
-def merge(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """None on a conflict, which any two different edits of a binary file are."""
-    if theirs in (base, ours):
-        return ours
-    if ours == base:
-        return theirs
-    with tempfile.TemporaryDirectory() as scratch:
-        files = [Path(scratch, name) for name in ("ours", "base", "theirs")]
-        for file, data in zip(files, (ours, base, theirs), strict=True):
-            file.write_bytes(data)
-        try:
-            return git.run("merge-file", "--stdout", *map(str, files))
-        except GitError:
-            return None
 
 
 def _readable(patch: bytes) -> str:

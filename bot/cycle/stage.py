@@ -10,6 +10,7 @@ from bot.cycle.model import Change, Cycle, Phase, Staged
 from bot.cycle.report import Report, listed, report
 from bot.cycle.store import Store
 from bot.local.git import Git
+from bot.local.merge import merge
 from bot.local.remote import Remote
 
 
@@ -123,7 +124,7 @@ def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, t
             advice = f"Stage again without it, or bring it back with --add and --resolved {resolved}"
         elif change.before is None:
             problem = "someone else added a file of that name"
-        elif (merged := diffs.merge(git, change.before, change.after, theirs)) is not None:
+        elif (merged := merge(git, change.before, change.after, theirs)) is not None:
             return Change(path, theirs, merged)
         else:
             problem = "the two edits conflict"

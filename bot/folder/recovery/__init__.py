@@ -1,0 +1,1 @@
+"""The parts behind `snapshots` and `restore`."""

@@ -1,0 +1,103 @@
+"""Files in a working tree as raw bytes: never through a symlink, outside the tree or in `.git`."""
+
+import os
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+SIZE_LIMIT = 50 * 1024 * 1024
+REGULAR = 0o100644
+SYMLINK = 0o120000
+SUBMODULE = 0o160000
+
+
+class Content(NamedTuple):
+    mode: int  # as in git, but a file on disk has all of its permission bits
+    data: bytes  # of a symlink, its target
+
+    @property
+    def is_link(self) -> bool:
+        return self.mode == SYMLINK
+
+
+class LeftAloneError(Exception):
+    """Why one file cannot be copied or restored, in words that follow its name."""
+
+
+def is_inside(path: str) -> bool:
+    return "\0" not in path and not {"", ".", "..", ".git"} & set(path.lower().split("/"))
+
+
+def read(root: Path, path: str) -> Content | None:
+    """None where git sees no file either: nothing, a folder, or something behind a symlink."""
+    if not is_inside(path):
+        raise LeftAloneError("it is outside the working tree")
+    file = root / path
+    try:
+        if _behind_link(root, path):
+            return None
+        found = file.lstat()
+        if stat.S_ISDIR(found.st_mode):
+            return None
+        if stat.S_ISLNK(found.st_mode):
+            return Content(SYMLINK, os.readlink(os.fsencode(file)))
+        if not stat.S_ISREG(found.st_mode):
+            raise LeftAloneError("it is not a regular file")
+        if found.st_size > SIZE_LIMIT:
+            raise LeftAloneError("it is over 50 MB, too large to keep a copy of")
+        return Content(found.st_mode, file.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise LeftAloneError(f"it cannot be read ({error.strerror})") from None
+
+
+def write(root: Path, path: str, content: Content | None) -> None:
+    """Replace in one step, or delete, a path that `read` accepted."""
+    file = root / path
+    try:
+        if _behind_link(root, path):
+            raise LeftAloneError("a folder on its path is a symlink")
+        if content is None:
+            file.unlink()
+            return
+        file.parent.mkdir(parents=True, exist_ok=True)
+        if file.is_dir() and not file.is_symlink():
+            for folder, _, _ in os.walk(file, topdown=False):
+                Path(folder).rmdir()  # fails on a folder that holds anything
+        replace(file, content)
+    except OSError as error:
+        raise LeftAloneError(f"it cannot be written ({error.strerror})") from None
+
+
+def replace(file: Path, content: Content) -> None:
+    scratch = file.with_name(f".handoff-{os.urandom(6).hex()}.tmp")
+    try:
+        if content.is_link:
+            scratch.symlink_to(os.fsdecode(content.data))
+        else:
+            with os.fdopen(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as opened:
+                opened.write(content.data)
+                os.fchmod(opened.fileno(), stat.S_IMODE(content.mode))
+        scratch.replace(file)
+    except BaseException:
+        scratch.unlink(missing_ok=True)
+        raise
+
+
+def is_executable(mode: int) -> bool:
+    return bool(mode & stat.S_IXUSR)
+
+
+def with_executable(mode: int, executable: bool) -> int:
+    """Whoever may read the file may run it, as after `chmod +x`."""
+    if is_executable(mode) == executable:
+        return mode
+    return mode | (mode & 0o444) >> 2 if executable else mode & ~0o111
+
+
+def _behind_link(root: Path, path: str) -> bool:
+    while path := path.rpartition("/")[0]:
+        if (root / path).is_symlink():
+            return True
+    return False

@@ -1,0 +1,134 @@
+"""Deciding what a diff does to each file as it is now."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot.folder.recovery import files, syntax
+from bot.folder.recovery.diff_reader import Patch, without_prefixes
+from bot.folder.recovery.files import REGULAR, SUBMODULE, SYMLINK, Content, LeftAloneError
+from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply_hunks
+from bot.folder.recovery.plan import ALREADY_THERE, FileResult, Step, left_alone, remarks
+from bot.folder.recovery.store import blob_name
+
+_MISCOUNTED = "the diff's line counts are wrong, so check that it was saved whole"
+
+
+def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict[str, FileResult]]:
+    """A file may come up several times, as in a series of commits. If one of its patches fails, none is applied."""
+    steps: dict[str, Step] = {}
+    refused: dict[str, FileResult] = {}
+    for patch in patches:
+        source, target = _paths(root, patch)
+        try:
+            now = {path: steps[path].after if path in steps else files.read(root, path) for path in (source, target)}
+            for step in _plan(patch, source, target, now):
+                earlier = steps.get(step.path)
+                steps[step.path] = step._replace(before=earlier.before) if earlier else step
+        except LeftAloneError as reason:
+            refused.setdefault(target, left_alone(target, reason))
+    kept = [step for step in steps.values() if step.path not in refused and step.moved_to not in refused]
+    return [step._replace(detail=ALREADY_THERE) if step.before == step.after else step for step in kept], refused
+
+
+def _paths(root: Path, patch: Patch) -> tuple[str, str]:
+    old, new = patch.old.name, patch.new.name
+    if patch.from_git:
+        return old, new
+    # A plain diff names one file twice: `a/x` and `b/x`, `x.orig` and `x`, or `before/x` and `after/x`.
+    shared = without_prefixes(old, new)
+    if not (old and new):
+        names = [name[2:] if name.startswith(("a/", "b/")) else name for name in (old or new,)]
+    elif shared and {old[:2], new[:2]} == {"a/", "b/"}:
+        names = [shared[0]]
+    else:
+        names = [
+            *sorted((new, old), key=lambda name: name in (f"{old}.orig", f"{new}.orig", f"{old}.bak", f"{new}.bak"))
+        ]
+        names += shared[:1] if shared else ()
+    names = [os.path.normpath(name).removeprefix(f"{root}/") for name in names]
+    present = (name for name in names if files.is_inside(name) and os.path.lexists(root / name))
+    path = next(present, names[-1] if shared else names[0])
+    return path, path
+
+
+def _plan(patch: Patch, source: str, target: str, now: dict[str, Content | None]) -> list[Step]:
+    if patch.problem:
+        raise LeftAloneError(patch.problem)
+    if SUBMODULE in (patch.old.mode, patch.new.mode):
+        raise LeftAloneError("it is a submodule")
+    if not patch.new.exists:
+        if (doomed := now[target]) and not _same_text(doomed.data, _whole(patch, REMOVED)):
+            raise LeftAloneError("the diff deletes it, but it has other content now")
+        return [Step(target, doomed, None, "deleted, as in the diff")]
+    if patch.old.exists and not (patch.hunks or patch.move or patch.old.mode != patch.new.mode):
+        raise LeftAloneError("the diff names it, but holds no change to it")
+
+    start = (now[source] or now[target]) if patch.old.exists else None
+    after = _patched(patch, start) if patch.old.exists else _created(patch)
+    existing = now[target]
+    if existing and existing is not start:
+        if existing.data and not _same_text(existing.data, after.data):
+            raise LeftAloneError("the diff creates it, but it exists with other content")
+        after = existing if existing.data else after
+    exact = bool(patch.new.blob) and blob_name(after.data).startswith(patch.new.blob)
+    remark = syntax.vet(target, start, after, exact=exact) if after != existing else ""
+    detail = remarks("as in the diff", remark, _MISCOUNTED if patch.miscounted else "")
+    steps = [Step(target, existing, after, detail)]
+    if patch.move == "rename" and now[source] and source != target:
+        steps.append(Step(source, now[source], None, f"renamed to {target}", moved_to=target))
+    return steps
+
+
+def _created(patch: Patch) -> Content:
+    data = _whole(patch, ADDED)
+    if patch.new.mode == SYMLINK:
+        if not data or b"\0" in data:
+            raise LeftAloneError("the diff gives no target for this symlink")
+        return Content(SYMLINK, data)
+    if not data and patch.new.blob and not any(blob_name(b"", "0" * n).startswith(patch.new.blob) for n in (40, 64)):
+        raise LeftAloneError("the diff ends before its content")
+    umask = os.umask(0o077)
+    os.umask(umask)
+    return Content((0o100777 if files.is_executable(patch.new.mode or REGULAR) else 0o100666) & ~umask, data)
+
+
+def _patched(patch: Patch, now: Content | None) -> Content:
+    if now is None:
+        raise LeftAloneError("it does not exist, and the diff holds only part of it")
+    if now.is_link != (patch.new.mode == SYMLINK) and patch.hunks:
+        raise LeftAloneError("it is a symlink" if now.is_link else "it is no longer a symlink")
+    mode = now.mode
+    if patch.new.mode and patch.new.mode != patch.old.mode and not now.is_link:
+        mode = files.with_executable(mode, files.is_executable(patch.new.mode))
+    return Content(mode, apply_hunks(now.data, _in_encoding_of(now.data, patch.hunks)))
+
+
+def _whole(patch: Patch, mark: bytes) -> bytes:
+    return b"".join(line for hunk in patch.hunks for line in hunk.text(mark, CONTEXT))
+
+
+def _same_text(one: bytes, other: bytes) -> bool:
+    return one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
+
+
+def _in_encoding_of(data: bytes, hunks: list[Hunk]) -> list[Hunk]:
+    """An editor may have saved the diff in another encoding than the file's."""
+    ours, theirs = _encoding(data), _encoding(b"".join(line.text for hunk in hunks for line in hunk.lines))
+    if not ours or not theirs or ours == theirs:
+        return hunks
+    try:
+        return [Hunk(tuple(Line(mark, text.decode(theirs).encode(ours)) for mark, text in h.lines)) for h in hunks]
+    except UnicodeError:
+        raise LeftAloneError(f"it is in {ours}, which cannot hold the diff's text") from None
+
+
+def _encoding(data: bytes) -> str | None:
+    """None for ASCII, which suits both, and for anything else."""
+    for encoding in () if data.isascii() else ("utf-8", "cp932"):
+        try:
+            data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        return encoding
+    return None

@@ -1,0 +1,117 @@
+"""Bringing work back from a snapshot or a saved diff, into the files as they are now."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from bot.core.refusal import RefusalError
+from bot.folder.recovery.diff_reader import read_diff
+from bot.folder.recovery.files import LeftAloneError
+from bot.folder.recovery.merging import plan_file
+from bot.folder.recovery.patching import plan_patches
+from bot.folder.recovery.plan import ALREADY_THERE, FileResult, carry_out, left_alone, remarks
+from bot.folder.recovery.staging import restage
+from bot.folder.recovery.store import NOT_COPIED, Entry, Record, Snapshot, Store, Version
+from bot.local.git import Git
+
+__all__ = ["ALREADY_THERE", "FileResult", "Restored", "restore_diff", "restore_snapshot"]
+
+_SKIPPED = "the snapshot skipped it (too large, unreadable, or a repository of its own)"
+_LIST_THEM = "`handoff folder snapshot --list` shows them."
+
+
+class Restored(NamedTuple):
+    files: tuple[FileResult, ...]
+    backup: Snapshot  # of the files as they were just before
+    owners: Mapping[str, Sequence[str]]
+
+
+def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str]) -> Restored:
+    """`paths` are files or folders from the root; none means all. The start of an id is enough."""
+    store = Store(git)
+    record = _find(store, snapshot_id)
+    steps, results = [], {}
+    for path in _select(record, paths):
+        entry = record.entries.get(path)
+        try:
+            if entry is None or entry.work == NOT_COPIED:
+                raise LeftAloneError(_SKIPPED)
+            steps.append(plan_file(git, store, path, entry))
+        except LeftAloneError as reason:
+            results[path] = left_alone(path, reason)
+
+    backup, written = carry_out(git, f"before restoring {record.snapshot.id}", steps)
+    unstaged = restage(git, store, {path: record.entries[path] for path, result in written.items() if result.restored})
+    report = tuple(
+        _explain(store, result, record.entries[path], unstaged.get(path)) if path in record.entries else result
+        for path, result in sorted((results | written).items())
+    )
+    return Restored(report, backup, record.snapshot.owners)
+
+
+def restore_diff(git: Git, diff: bytes, side: Literal["plus", "minus"]) -> Restored:
+    """`side` is the side of the diff that holds the lost version. The index is left as it is."""
+    patches = read_diff(diff)
+    if side == "minus":
+        patches = [patch.reversed() for patch in reversed(patches)]
+    steps, refused = plan_patches(git.root, patches)
+    backup, written = carry_out(git, "before restoring a diff", steps)
+    return Restored(tuple(sorted((written | refused).values())), backup, {})
+
+
+def _find(store: Store, snapshot_id: str) -> Record:
+    prefix = snapshot_id.strip().lower()
+    found = store.load(prefix) if prefix else []
+    if not found:
+        cause = f"This repository has no snapshot `{snapshot_id}`. Snapshots expire after 14 days."
+        raise RefusalError("ERROR", cause, _LIST_THEM)
+    if len(found) > 1:
+        raise RefusalError(
+            "ERROR", f"{len(found)} snapshots start with `{prefix}`.", f"Give more of the id: {_LIST_THEM}"
+        )
+    return found[0]
+
+
+def _select(record: Record, paths: Sequence[str]) -> list[str]:
+    held = sorted({*record.entries, *record.snapshot.skipped})
+    chosen: set[str] = set()
+    for path in map(os.path.normpath, paths):
+        matches = [name for name in held if path in (".", name) or name.startswith(f"{path}/")]
+        matches = matches or [name for name in held if name.endswith("/") and path.startswith(name)]
+        if not matches:
+            raise RefusalError(
+                "ERROR",
+                f"Snapshot {record.snapshot.id} holds no change to {path}.",
+                f"Check the path, or try another snapshot: {_LIST_THEM}",
+            )
+        chosen.update(matches)
+    return sorted(chosen) if paths else held
+
+
+def _explain(store: Store, result: FileResult, entry: Entry, not_staged: str | None) -> FileResult:
+    """Say where to read each saved version that did not go back."""
+    path, restored, detail = result
+    staged_apart = entry.staged not in (None, entry.base) and _blob(entry.staged) != _blob(entry.work)
+    notes = [detail]
+    if not restored:
+        notes.append(_where(store, "the saved version", entry.work, path))
+    if not_staged:
+        notes.append(f"not staged again: {not_staged}")
+    if staged_apart and (not_staged or not restored):
+        notes.append(_where(store, "the staged version", entry.staged, path))
+        restored = False
+    if entry.sides:
+        notes.append("it was saved during a conflict, which is not put back into the index")
+        notes += (_where(store, "one side", side, path) for side in entry.sides)
+    return FileResult(path, restored, remarks(*notes))
+
+
+def _blob(version: Version | None) -> str | None:
+    return version.blob if version else None
+
+
+def _where(store: Store, what: str, version: Version | None, path: str) -> str:
+    try:
+        return f"{what} is at {store.export(version, path)}" if version else ""
+    except LeftAloneError:
+        return ""
