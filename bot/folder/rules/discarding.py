@@ -1,0 +1,158 @@
+"""Git commands that overwrite or delete the files that they name."""
+
+import os
+import re
+
+from bot.folder.rules.files import delete, move_or_copy
+from bot.folder.rules.invocation import Invocation
+from bot.folder.rules.staging import stage, unstage
+from bot.folder.rules.tree import within
+from bot.folder.shell.call import UNKNOWN, is_folder, locate
+from bot.folder.shell.words import unescape
+
+
+def overwrite(git: Invocation, pathspecs: list[str], source: str | None) -> None:
+    """Files are written from a commit, or else from the index."""
+    tree = git.tree
+    paths = tree.unstaged() if source is None else tree.tracked() | tree.differing(source)
+    tree.discard(git.matching(pathspecs, paths), git.name)
+
+
+def restore(git: Invocation) -> None:
+    options = git.options
+    pathspecs, source = git.pathspecs(options.operands), options.value("source")
+    if not pathspecs and not options.has("patch"):
+        return
+    if not options.has("staged"):
+        overwrite(git, pathspecs, source)
+    elif options.has("worktree"):
+        overwrite(git, pathspecs, source or "HEAD")
+    else:
+        stage(git, git.matching(pathspecs, git.tree.differing(source or "HEAD")))
+        unstage(git, pathspecs)
+
+
+def checkout_index(git: Invocation) -> None:
+    options = git.options
+    if options.has("prefix", "temp"):
+        return
+    pathspecs = git.call.stdin.splitlines() if options.has("stdin") else options.operands
+    paths = git.matching(["."] if options.has("all") else pathspecs, git.tree.unstaged())
+    if options.has("all") or pathspecs:
+        git.tree.discard((path for path in paths if options.has("force") or git.tree.changes[path][1] == "D"), git.name)
+
+
+def clean(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    if options.has("dry-run"):
+        return
+    if not options.has("force", "interactive") and git.enabled("", "clean.requireforce", default=True):
+        return
+    pathspecs = options.operands or ["."]
+    flags = [f"-{flag}" for flag in "dxX" if options.has(flag)] + ["-f"] * len(options.given.get("force", ()))
+    flags += (f"--exclude={pattern}" for pattern in options.given.get("exclude", ()))
+    removed = _would_clean(git, [*flags, "--", *pathspecs])
+    if removed is None:
+        removed = git.matching(pathspecs, [*tree.untracked(), *tree.ignored])
+    elif not options.has("X"):
+        # Git's dry run does not know what an earlier part of the command unstages.
+        was = tree.scene.status.changes
+        removed |= git.matching(
+            pathspecs, (path for path in tree.staged() | tree.untracked() if _newly(git, path, was))
+        )
+    tree.discard(within(tree.changes, removed), git.name)
+    if options.has("x", "X"):
+        tree.endanger(within(tree.ignored, removed) | within(removed, tree.ignored))
+
+
+def _newly(git: Invocation, path: str, was: dict[str, str]) -> bool:
+    return was[path][0] == "A" and git.tree.changes[path] != was[path]
+
+
+def _would_clean(git: Invocation, arguments: list[str]) -> set[str] | None:
+    said = git.tree.names(
+        "-C", git.call.folder, "-c", "core.quotepath=on", *git.pathspec_flags, "clean", "-n", *arguments
+    )
+    if said is None:
+        return None
+    names = re.findall(r"^Would remove (.*)$", "".join(said), re.MULTILINE)
+    plain = (os.fsdecode(unescape(name[1:-1]).encode("latin-1")) if name[0] == '"' else name for name in names)
+    return {git.from_root(name.rstrip("/")) for name in plain}
+
+
+def remove(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    pathspecs = git.pathspecs(options.operands)
+    if options.has("dry-run") or not pathspecs:
+        return
+    paths = git.matching(pathspecs, tree.tracked())
+    if options.has("cached"):
+        stage(git, paths)
+        if paths & tree.staged() & tree.unstaged():
+            tree.endanger()
+    else:
+        tree.discard(paths, git.name)
+
+
+def move(git: Invocation) -> None:
+    if not git.options.has("dry-run"):
+        move_or_copy(git.trees, git.call._replace(program="mv"), git.options, git.name)
+
+
+def apply(git: Invocation) -> None:
+    """A patch that is applied adds to a file, as an edit does. One that is reversed takes changes away."""
+    options = git.options
+    if options.has("check", "stat", "numstat", "summary") and not options.has("apply"):
+        return
+    if not options.has("reverse", "cached", "index"):
+        return
+    patch = "\n".join(_patch(git, name) for name in options.operands or ["-"])
+    named = re.findall(r"^(?:---|\+\+\+) [^/\n]+/([^\t\n]+)", patch, re.MULTILINE)
+    paths = git.tree.tracked() if UNKNOWN in patch or '+++ "' in patch else within(git.tree.changes, named)
+    if options.has("cached") or not options.has("reverse"):
+        stage(git, paths)
+    else:
+        git.tree.discard(paths, "git apply --reverse")
+
+
+def _patch(git: Invocation, name: str) -> str:
+    if name == "-":
+        return git.call.stdin
+    path = locate(git.call.folder, name)
+    if not os.path.isfile(path):  # noqa: PTH113 - pathlib raises on a name that is too long
+        return UNKNOWN
+    try:
+        with open(path, errors="replace") as file:  # noqa: PTH123
+            return file.read()
+    except OSError:
+        return UNKNOWN
+
+
+def worktree(git: Invocation) -> None:
+    match git.options.operands:
+        case ["add", path, *_]:
+            git.trees.new.add(locate(git.call.folder, f"{path}/"))
+        case ["remove", name]:
+            listed = git.tree.names("worktree", "list", "--porcelain", "-z") or []
+            roots = [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")][1:]
+            path = locate(git.call.folder, f"{name}/")
+            for root in roots:
+                if (root == path or root.endswith(f"/{name}") or UNKNOWN in path) and is_folder(root):
+                    _remove_worktree(git, root)
+
+
+def _remove_worktree(git: Invocation, root: str) -> None:
+    if git.options.has("force"):
+        delete(git.trees, [root], "git worktree remove --force")
+    elif tree := git.trees.holding(root):
+        tree.endanger(tree.ignored)  # git refuses if anything is changed, but ignored files do not count
+
+
+def submodule(git: Invocation) -> None:
+    verb, *pathspecs = git.options.operands or [""]
+    if verb not in ("update", "deinit") or not git.options.has("force"):
+        return
+    for path in git.matching(pathspecs, git.tree.tracked()):
+        folder = f"{git.tree.root}/{path}"
+        if os.path.lexists(f"{folder}/.git") and (tree := git.trees.holding(folder)):
+            tree.discard(tree.tracked() if verb == "update" else tree.changes, f"git submodule {verb} --force")

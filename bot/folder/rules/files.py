@@ -1,0 +1,141 @@
+"""Programs other than git that delete or overwrite files."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from bot.folder.rules.options import Options, read_options
+from bot.folder.rules.tree import Tree, Trees, lineage, within
+from bot.folder.scene import Advice
+from bot.folder.shell.call import OVERWRITE, UNKNOWN, Call, is_folder, locate
+
+_TRANSFER_OPTIONS = "target-directory,t= suffix,S= force,f"
+_MOST_FOLDERS = 400  # searched for checkouts inside a folder that is deleted
+
+
+def judge_files(trees: Trees, call: Call) -> None:
+    program = call.program
+    if program in ("rm", "unlink", "shred", "trash", "trash-put", "rimraf"):
+        options = read_options(call.arguments, "recursive,r,R version")
+        recursive = options.has("recursive") or program in ("trash", "trash-put", "rimraf")
+        paths = [locate(call.folder, word) for word in options.operands if word]
+        if not options.has("help", "version"):
+            delete(trees, (path for path in paths if recursive or not _is_real_folder(path)), program)
+    elif program in ("mv", "cp", "ln"):
+        options = read_options(call.arguments, _TRANSFER_OPTIONS)
+        if not options.has("help") and (program != "ln" or options.has("force")):
+            move_or_copy(trees, call, options, program)
+    elif names := _emptied(call):
+        paths = [_followed(locate(call.folder, name)) for name in names if name]
+        delete(trees, (path for path in paths if not is_folder(path)), f"> {names[0]}" if program == ">" else program)
+
+
+def _emptied(call: Call) -> list[str]:
+    if call.program == OVERWRITE:
+        return call.arguments
+    if call.program == "dd":
+        return [word.removeprefix("of=") for word in call.arguments if word.startswith("of=")]
+    if call.program not in ("tee", "truncate"):
+        return []
+    options = read_options(call.arguments, "append,a size,s= reference,r=")
+    return [] if options.has("append", "help") else options.operands
+
+
+def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> None:
+    operands = options.operands
+    folder = options.value("target-directory")
+    if folder is None and len(operands) < 2:
+        if UNKNOWN in "".join(operands):
+            delete(trees, [locate(call.folder, UNKNOWN)], command)
+        return
+    sources, destination = (operands, folder) if folder else (operands[:-1], operands[-1])
+    target = locate(call.folder, destination)
+    into = (is_folder(target) or destination.endswith("/")) and not options.has("T", "no-target-directory")
+    overwritten: list[str] = []
+    for source in sources:
+        name = source.rstrip("/").rpartition("/")[2]
+        path = locate(target, name) if into else target
+        origin = locate(call.folder, source)
+        if call.program == "cp" and is_folder(origin) and is_folder(path):
+            overwritten += _merged(trees, origin, path)
+        else:
+            overwritten.append(_followed(path) if call.program == "cp" else path)
+    if not options.has("n", "no-clobber"):
+        delete(trees, overwritten, command)
+    if call.program == "mv":
+        for tree, paths in _by_tree(trees, [locate(call.folder, source) for source in sources]).items():
+            if moved := within(tree.changes, paths):
+                tree.endanger()
+                tree.protect(moved, f"`{command}` would move changes that are not yours.", Advice.NAME_YOUR_PATHS)
+
+
+def _merged(trees: Trees, source: str, destination: str) -> list[str]:
+    """The changed files that copying one folder over another replaces."""
+    tree = trees.holding(destination)
+    paths = (f"{tree.root}/{path}" for path in tree.changes) if tree else ()
+    inside = (path for path in paths if path.startswith(f"{destination}/"))
+    return [path for path in inside if os.path.lexists(source + path.removeprefix(destination))]
+
+
+def delete(trees: Trees, paths: Iterable[str], command: str) -> None:
+    command = command.replace(UNKNOWN, "…")
+    for tree, targets in _by_tree(trees, paths).items():
+        lost = within(tree.changes, targets)
+        if ".git" in targets:
+            lost = set(tree.changes)
+        elif ".git/index" in targets:
+            lost |= tree.staged()
+        if lost or "" in targets or ".git" in targets:
+            tree.discard(lost, command)
+        others = [target for target in targets if target not in tree.changes]
+        if others and (ignored := within(tree.ignored, others) | within(_known(others), tree.ignored)):
+            tree.endanger(ignored)
+
+
+def _known(targets: list[str]) -> list[str]:
+    return [target for target in targets if UNKNOWN not in target]
+
+
+def _by_tree(trees: Trees, paths: Iterable[str]) -> dict[Tree, list[str]]:
+    """What exists of these paths, from the root of each working tree that they reach."""
+    found: dict[Tree, list[str]] = defaultdict(list)
+    for path in paths:
+        if UNKNOWN not in path and not os.path.lexists(path):
+            continue
+        if tree := trees.holding(path.rpartition("/")[0]):
+            found[tree].append(path.removeprefix(f"{tree.root}/"))
+        for root in _checkouts_in(path, trees.start):
+            if tree := trees.holding(root):
+                found[tree].append("")
+    return found
+
+
+def _checkouts_in(path: str, start: str) -> list[str]:
+    """Those near the top, and the one that the command starts in however deep it is."""
+    if not _is_real_folder(path):
+        return []
+    above = lineage(start) if f"{start}/".startswith(f"{path.rstrip('/')}/") else ()
+    roots = [folder for folder in above if len(folder) >= len(path) and os.path.lexists(f"{folder}/.git")]
+    pending = deque([path])
+    for _ in range(_MOST_FOLDERS):
+        if not pending:
+            break
+        folder = pending.popleft()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    if entry.name == ".git":
+                        roots.append(folder)
+                    elif entry.name != "node_modules" and entry.is_dir(follow_symlinks=False):
+                        pending.append(entry.path)
+        except OSError:
+            continue
+    return roots
+
+
+def _is_real_folder(path: str) -> bool:
+    return is_folder(path) and _followed(path) == path
+
+
+def _followed(path: str) -> str:
+    return path if UNKNOWN in path else os.path.realpath(path)

@@ -1,0 +1,60 @@
+"""One git command in one working tree, and the changed paths that its pathspecs name."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.folder.rules.options import Options
+from bot.folder.rules.tree import Tree, Trees, within
+from bot.folder.shell.call import UNKNOWN, Call, locate
+
+
+class Invocation(NamedTuple):
+    verb: str
+    options: Options
+    call: Call  # its folder is where git works, after `-C`
+    settings: dict[str, str]  # from `-c`
+    pathspec_flags: list[str]
+    tree: Tree
+    trees: Trees
+
+    @property
+    def name(self) -> str:
+        return f"git {self.verb}"
+
+    def setting(self, key: str) -> str | None:
+        return self.settings.get(key, self.tree.git.config.get(key))
+
+    def enabled(self, option: str, *keys: str, default: bool = False) -> bool:
+        """An option that falls back on the first of these settings that is set."""
+        if self.options.has(f"no-{option}"):
+            return False
+        values = (self.options.value(option), *map(self.setting, keys))
+        value = next((value for value in values if value is not None), None)
+        return default if value is None else value.lower() not in ("false", "no", "off", "0")
+
+    def pathspecs(self, operands: list[str]) -> list[str]:
+        source = self.options.value("pathspec-from-file")
+        if source is None:
+            return operands
+        return self.call.stdin.splitlines() if source == "-" else [UNKNOWN]
+
+    def matching(self, pathspecs: list[str], paths: Iterable[str] | None = None) -> set[str]:
+        """Among the changed paths, unless others are given. No pathspec at all means the whole tree."""
+        candidates = set(self.tree.changes if paths is None else paths)
+        if not pathspecs or not candidates or UNKNOWN in self.call.folder:
+            return candidates
+        if not self.pathspec_flags and not any(re.search(r"^:|[*?\[\\]", spec) for spec in pathspecs):
+            targets = [self.from_root(spec) for spec in pathspecs]
+            return within(candidates, targets)
+        listing = ["ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard"]
+        if self.tree.scene.status.head:
+            listing.append("--with-tree=HEAD")  # for staged deletions
+        listed = self.tree.names("-C", self.call.folder, *self.pathspec_flags, *listing, "--", *pathspecs)
+        return candidates if listed is None else candidates.intersection(listed)
+
+    def from_root(self, pathspec: str) -> str:
+        if pathspec.strip(UNKNOWN) == "":
+            return ""
+        path = locate(self.call.folder, pathspec)
+        return "" if path == self.tree.root else path.removeprefix(f"{self.tree.root}/")

@@ -1,0 +1,164 @@
+"""Git commands that move HEAD, or rewrite the whole working tree."""
+
+import os
+
+from bot.folder.rules.discarding import overwrite
+from bot.folder.rules.invocation import Invocation
+from bot.folder.rules.staging import record, stage, unstage
+from bot.folder.scene import Advice
+from bot.folder.shell.call import UNKNOWN, locate
+
+_CREATING = ("create", "force-create", "orphan")
+
+
+def checkout(git: Invocation) -> None:
+    options = git.options
+    operands, pathspecs = options.before, git.pathspecs(options.after or [])
+    if options.after is None and operands and not options.has(*_CREATING, "detach", "track"):
+        if UNKNOWN in operands[0]:  # a branch or a path
+            git.tree.discard(git.matching(operands, git.tree.tracked()), git.name)
+        if _is_revision(git, operands[0], alone=len(operands) == 1):
+            operands, pathspecs = operands[:1], [*operands[1:], *pathspecs]
+        else:
+            operands, pathspecs = [], operands
+    target = operands[0] if operands else None
+    if pathspecs or options.has("patch"):
+        overwrite(git, pathspecs, target)
+    else:
+        _change_branch(git, target)
+
+
+def switch(git: Invocation) -> None:
+    _change_branch(git, next(iter(git.options.operands), None))
+
+
+def _is_revision(git: Invocation, word: str, *, alone: bool) -> bool:
+    if word == "-" or UNKNOWN in word or git.tree.names("rev-parse", "--verify", "-q", f"{word}^{{tree}}"):
+        return True
+    if not alone:
+        return not word.startswith(":") and not _is_path(git, word) and not os.path.lexists(f"{git.tree.root}/{word}")
+    # Otherwise git takes it for a remote's branch, or it is one that the command itself fetches or creates.
+    return not _is_path(git, word)
+
+
+def _is_path(git: Invocation, word: str) -> bool:
+    if word.startswith((":", ".")) or any(mark in word for mark in "*?[") or git.matching([word], git.tree.tracked()):
+        return True
+    folder = git.call.folder
+    return os.path.lexists(locate(folder, word)) and bool(git.tree.names("-C", folder, "ls-files", "-z", "--", word))
+
+
+def _change_branch(git: Invocation, target: str | None) -> None:
+    options, tree = git.options, git.tree
+    commit = "@{-1}" if target == "-" else target or "HEAD"
+    if options.has("force", "discard-changes"):
+        tree.discard(tree.tracked() | tree.differing(commit), f"{git.name} --force")
+    elif options.has("merge", "conflict"):
+        tree.discard(tree.staged() | tree.differing(commit), f"{git.name} --merge", Advice.WORKTREE)
+    stays = commit in ("HEAD", "@", tree.scene.status.branch)
+    if stays and not options.has(*_CREATING, "detach"):
+        return
+    emptied = git.verb == "switch" and options.has("orphan")
+    in_the_way = tree.tracked() if emptied else tree.differing(commit)
+    if in_the_way:
+        tree.endanger()
+    tree.protect(in_the_way, f"`{git.name}` would rewrite files that hold changes that are not yours.", Advice.WORKTREE)
+    tree.need_solitude(git.name)
+
+
+def reset(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    commit, pathspecs = "HEAD", git.pathspecs(options.operands)
+    if options.before and (options.after is not None or not _is_path(git, options.before[0])):
+        commit, pathspecs = options.before[0], git.pathspecs(options.operands[1:])
+    if mode := next((mode for mode in ("hard", "merge", "keep") if options.has(mode)), None):
+        tree.discard(tree.tracked() | tree.differing(commit), f"git reset --{mode}", Advice.WORKTREE)
+        tree.need_solitude(f"git reset --{mode}")
+    elif not options.has("soft"):
+        if pathspecs:
+            stage(git, git.matching(pathspecs, tree.differing(commit)))
+        unstage(git, pathspecs)
+
+
+def read_tree(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    if options.has("dry-run", "index-output") or ("GIT_INDEX_FILE" in git.call.variables and not options.has("u")):
+        return
+    differing = {path for commit in options.operands for path in tree.differing(commit)}
+    if options.has("u"):
+        tree.discard(tree.tracked() | differing, git.name, Advice.WORKTREE)
+    else:
+        stage(git, tree.tracked() if options.has("empty") else differing)
+        unstage(git, [])
+
+
+def rebase(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    if options.has("quit", "edit-todo", "show-current-patch"):
+        return
+    _rewrite(git, git.name)
+    # A rebase that is under way has to be brought to an end, whoever has arrived since.
+    if not options.has("abort", "continue", "skip"):
+        tree.need_solitude(git.name)
+
+
+def pull(git: Invocation) -> None:
+    if git.options.has("dry-run"):
+        return
+    branch = git.tree.scene.status.branch
+    keys = () if git.options.has("ff-only") else (f"branch.{branch}.rebase", "pull.rebase")
+    if git.enabled("rebase", *keys):
+        _rewrite(git, "git pull --rebase")
+        git.tree.need_solitude("git pull --rebase")
+    else:
+        _autostash(git, "merge.autostash", *(["rebase.autostash"] if git.enabled("rebase", "pull.rebase") else []))
+
+
+def _rewrite(git: Invocation, command: str) -> None:
+    git.tree.endanger()
+    git.tree.protect(git.tree.tracked(), f"`{command}` would put changes that are not yours at risk.", Advice.WORKTREE)
+
+
+def _autostash(git: Invocation, *keys: str) -> None:
+    if git.enabled("autostash", *keys):
+        git.tree.endanger()
+        reason = f"`{git.name}` would autostash changes that are not yours."
+        git.tree.protect(git.tree.tracked(), reason, Advice.WORKTREE)
+
+
+def integrate(git: Invocation) -> None:
+    """`merge`, `cherry-pick`, `revert` and `am`: git starts none over changes in its way, but ends each bluntly."""
+    options, tree = git.options, git.tree
+    if options.has("abort", "skip"):
+        tree.discard(tree.tracked(), f"{git.name} --{'abort' if options.has('abort') else 'skip'}", Advice.WORKTREE)
+    elif options.has("continue"):
+        record(git, tree.staged())
+    elif git.verb == "merge" and not options.has("quit"):
+        _autostash(git, "merge.autostash")
+
+
+def stash(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    verb = options.before[0] if options.before and git.call.arguments[0] == options.before[0] else "push"
+    if verb in ("list", "show", "create", "store"):
+        return
+    pathspecs = options.operands[1:] if options.before[:1] == ["push"] else options.after or []
+    tree.endanger(git.matching(pathspecs, tree.ignored) if options.has("all") else ())
+    if verb in ("pop", "apply", "branch", "drop", "clear"):
+        command = f"git stash {verb}"
+        reason = f"`{command}` could disturb changes that are not yours, in this folder or in the stash."
+    else:
+        command, reason = "git stash", "`git stash` would hide changes that are not yours."
+    tree.protect(tree.changes, reason, Advice.SNAPSHOT)
+    tree.need_stash(command)
+
+
+def bisect(git: Invocation) -> None:
+    if git.options.operands[:1] == ["start"]:
+        git.tree.need_solitude(git.name)
+
+
+def symbolic_ref(git: Invocation) -> None:
+    match git.options.operands:
+        case ["HEAD", target] if target != f"refs/heads/{git.tree.scene.status.branch}":
+            git.tree.need_solitude(git.name)

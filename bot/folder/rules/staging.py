@@ -1,0 +1,73 @@
+"""Commands that change the index, or commit it."""
+
+from bot.folder.rules.invocation import Invocation
+from bot.folder.scene import Advice
+from bot.folder.shell.call import UNKNOWN
+from bot.folder.status import UNTRACKED
+
+_UNSTAGED_CODE = {"A.": UNTRACKED, "D.": ".D"}
+
+
+def add(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    pathspecs = git.pathspecs(options.operands)
+    if options.has("dry-run", "refresh"):
+        return
+    if not pathspecs and not options.has("all", "update", "patch", "interactive", "edit", "renormalize"):
+        return
+    paths = tree.unstaged()
+    if not options.has("update", "patch", "edit", "renormalize"):
+        paths |= tree.untracked()
+    if options.has("chmod"):
+        paths |= tree.staged()
+    stage(git, git.matching(pathspecs, paths))
+
+
+def update_index(git: Invocation) -> None:
+    options = git.options
+    if options.has("again", "index-info"):
+        stage(git, git.tree.tracked())
+    elif options.has("stdin"):
+        stage(git, git.matching(git.call.stdin.splitlines()))
+    elif paths := [*options.operands, *(value.split(",", 2)[-1] for value in options.given.get("cacheinfo", ()))]:
+        stage(git, git.matching(paths))
+
+
+def stage(git: Invocation, paths: set[str]) -> None:
+    git.tree.protect(paths, f"`{git.name}` would stage changes that are not yours.", Advice.COMMIT_YOUR_PATHS)
+
+
+def unstage(git: Invocation, pathspecs: list[str]) -> None:
+    """Loses nothing, unless the index holds a version that the file no longer does."""
+    tree = git.tree
+    paths = git.matching(pathspecs, tree.staged())
+    if only_in_index := paths & tree.unstaged():
+        tree.discard(only_in_index, git.name)
+    if UNKNOWN in "".join([git.call.folder, *pathspecs]) or git.options.has("patch"):
+        # What stays staged is not known, so that each path must count as both.
+        tree.changes.update({path: tree.changes[path][0] + "M" for path in paths})
+        return
+    left_behind = tree.untracked()
+    for path in paths:
+        tree.changes[path] = ".M" if path in left_behind else _UNSTAGED_CODE.get(tree.changes[path], ".M")
+
+
+def commit(git: Invocation) -> None:
+    options, tree = git.options, git.tree
+    if options.has("dry-run", "short", "porcelain", "long", "null"):
+        return
+    pathspecs = git.pathspecs(options.operands)
+    if options.has("all", "patch", "interactive") and not pathspecs:
+        paths = tree.tracked()
+    else:
+        paths = git.matching(pathspecs, tree.tracked()) if pathspecs else set()
+        only = options.has("only") or (options.value("fixup") or "").startswith("reword:")
+        if options.has("include", "patch", "interactive") or not (pathspecs or only):
+            paths |= tree.staged()
+    record(git, paths)
+    if options.has("amend"):
+        tree.need_solitude("git commit --amend")
+
+
+def record(git: Invocation, paths: set[str]) -> None:
+    git.tree.protect(paths, f"`{git.name}` would commit changes that are not yours.", Advice.COMMIT_YOUR_PATHS)

@@ -1,0 +1,145 @@
+"""The working trees that a command touches, as its earlier parts leave them."""
+
+import os
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import Path
+
+from bot.folder.scene import Advice, Danger, Denial, Review, Scene
+from bot.folder.shell.call import UNKNOWN
+from bot.folder.shell.programs import checkout_holding
+from bot.folder.status import UNTRACKED
+from bot.local.git import Git, GitError
+
+
+class Tree:
+    def __init__(self, git: Git, scene_of: Callable[[Git], Scene], denials: list[Denial]) -> None:
+        self.git = git
+        self.root = str(git.root)
+        self.endangered = False
+        self.doomed: set[str] = set()  # ignored paths that would be deleted
+        self._scene_of = scene_of
+        self._denials = denials
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self._scene_of(self.git)
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        return dict(self.scene.status.changes)
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        """Ignored files, and folders that hold nothing else."""
+        listed = self.names("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return [path.rstrip("/") for path in listed or ()]
+
+    def tracked(self) -> set[str]:
+        return {path for path, code in self.changes.items() if code != UNTRACKED}
+
+    def staged(self) -> set[str]:
+        return {path for path, code in self.changes.items() if code[0] not in ".?"}
+
+    def unstaged(self) -> set[str]:
+        return {path for path, code in self.changes.items() if code[1] not in ".?"}
+
+    def untracked(self) -> set[str]:
+        """With the files that `git rm --cached` left behind, which status shows as deleted."""
+        return {
+            path
+            for path, code in self.changes.items()
+            if code == UNTRACKED or (code == "D." and os.path.lexists(f"{self.root}/{path}"))
+        }
+
+    def differing(self, commit: str) -> set[str]:
+        """The changed paths that moving from HEAD to a commit would write."""
+        if commit in ("HEAD", "@") or not self.changes:
+            return set()
+        if UNKNOWN in commit:
+            return set(self.changes)
+        written = self.names("diff-tree", "-r", "-z", "--name-only", "--end-of-options", "HEAD", commit, "--") or []
+        folders = {folder for path in written for folder in lineage(path)}
+        return within(self.changes, written) | (folders & self.changes.keys())
+
+    def names(self, *arguments: str) -> list[str] | None:
+        """The NUL-separated output of a command that only reads. None if it fails."""
+        try:
+            return [name for name in os.fsdecode(self.git.run(*arguments)).split("\0") if name]
+        except (GitError, OSError, ValueError):  # the last two: arguments too long, or not known
+            return None
+
+    def endanger(self, ignored: Iterable[str] = ()) -> None:
+        self.endangered = True
+        self.doomed.update(ignored)
+
+    def protect(self, paths: Iterable[str], reason: str, advice: Advice) -> None:
+        """Denies if any of these paths is foreign."""
+        if foreign := self.scene.foreign.intersection(paths):
+            self._denials.append(Denial(self.git, reason, advice, tuple(sorted(foreign))))
+
+    def discard(self, paths: Iterable[str], command: str, advice: Advice = Advice.NAME_YOUR_PATHS) -> None:
+        self.endanger()
+        self.protect(paths, f"`{command}` would discard changes that are not yours.", advice)
+
+    def need_solitude(self, command: str) -> None:
+        if sessions := self.scene.live_here:
+            reason = f"`{command}` would move the branch or files under another session that works in this folder."
+            self._denials.append(Denial(self.git, reason, Advice.WORKTREE, sessions=sessions))
+
+    def need_stash(self, command: str) -> None:
+        if sessions := self.scene.live_anywhere:
+            reason = f"`{command}` would change the stash, which another live session shares."
+            self._denials.append(Denial(self.git, reason, Advice.SNAPSHOT, sessions=sessions))
+
+
+class Trees:
+    def __init__(self, start: str, scene_of: Callable[[Git], Scene]) -> None:
+        self.start = start
+        self.denials: list[Denial] = []
+        self.new: set[str] = set()  # checkouts that the command itself makes
+        self.aliases: dict[str, str] = {}  # and git aliases that it sets
+        self._scene_of = scene_of
+        self._by_root: dict[str, Tree | None] = {}
+
+    def holding(self, path: str) -> Tree | None:
+        root = checkout_holding(path)
+        if root is None or any(folder in self.new and len(folder) > len(root) for folder in lineage(path)):
+            return None
+        if root not in self._by_root:
+            try:
+                git = Git.find(Path(root))
+            except GitError:  # the command's own git could not work there either
+                git = None
+            self._by_root[root] = git and Tree(git, self._scene_of, self.denials)
+        return self._by_root[root]
+
+    def review(self) -> Review:
+        trees = [tree for tree in self._by_root.values() if tree and tree.endangered]
+        dangers = tuple(Danger(tree.git, tuple(sorted(tree.doomed))) for tree in trees)
+        return Review(self.denials[0] if self.denials else None, dangers)
+
+
+def lineage(path: str) -> Iterable[str]:
+    """A path and each folder above it, down to the empty one."""
+    path = path.rstrip("/")
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+    yield ""
+
+
+def within(paths: Iterable[str], targets: Iterable[str]) -> set[str]:
+    """The paths that are, or are inside, one of the targets. An unknown part of a target matches anything."""
+    literal = set(targets)
+    patterns = [target for target in literal if UNKNOWN in target]
+    matches = re.compile("|".join(map(_expression, patterns)) or "(?!)", re.DOTALL).match
+    return {path for path in paths if not literal.isdisjoint(lineage(path)) or matches(path)}
+
+
+def _expression(pattern: str) -> str:
+    # An unknown folder may be `.`, or the way back to the root. Atomic groups keep many unknowns from backtracking.
+    first, *middle, last = map(re.escape, re.sub(f"{UNKNOWN}+/", f"{UNKNOWN}\n", pattern).split(UNKNOWN))
+    body = first + "".join(f"(?>.*?{part})" for part in middle) + f".*{last}"
+    return body.replace("\\\n", "(?<![^/])") + ("(?:/|$)" if last and not last.endswith("\n") else "")

@@ -1,0 +1,146 @@
+"""Takes a git command line to its rule, through global options and aliases."""
+
+import shlex
+from collections.abc import Callable
+
+from bot.folder.rules import discarding, moving, staging
+from bot.folder.rules.invocation import Invocation
+from bot.folder.rules.options import read_options
+from bot.folder.rules.tree import Tree, Trees
+from bot.folder.shell.call import UNKNOWN, Call, locate
+from bot.folder.shell.reader import read_calls
+from bot.folder.shell.words import with_arguments
+from bot.folder.triage import GIT_HARMLESS
+
+_FROM_FILE = "pathspec-from-file= "
+_BRANCH = "force,f merge,m conflict= detach,d orphan= track,t? quiet,q "
+_MERGE = "abort continue skip quit autostash strategy,s= strategy-option,X= gpg-sign,S? "
+_ADD = _FROM_FILE + "dry-run,n all,A update,u patch,p interactive,i edit,e refresh renormalize chmod= force,f"
+
+# For each verb: its rule, and the options that the rule asks about or that take a value.
+RULES: dict[str, tuple[Callable[[Invocation], None], str]] = {
+    "add": (staging.add, _ADD),
+    "am": (moving.integrate, "abort skip continue,resolved,r"),
+    "apply": (discarding.apply, "reverse,R cached index check stat numstat summary apply p= C= exclude= include="),
+    "bisect": (moving.bisect, ""),
+    "checkout": (moving.checkout, _FROM_FILE + _BRANCH + "create,b= force-create,B= patch,p"),
+    "checkout-index": (discarding.checkout_index, "force,f all,a stdin prefix= temp stage="),
+    "cherry-pick": (moving.integrate, _MERGE.replace(",s=", "=") + "mainline,m="),
+    "clean": (discarding.clean, "force,f dry-run,n interactive,i exclude,e= quiet,q"),
+    "commit": (
+        staging.commit,
+        _FROM_FILE + "all,a include,i only,o patch,p interactive amend dry-run short porcelain long null,z "
+        "message,m= file,F= reuse-message,C= reedit-message,c= template,t= author= date= fixup= squash= cleanup= "
+        "trailer= gpg-sign,S? untracked-files,u? allow-empty",
+    ),
+    "merge": (moving.integrate, _MERGE + "message,m= file,F="),
+    "mv": (discarding.move, "dry-run,n force,f"),
+    "pull": (moving.pull, _MERGE + "rebase,r? ff ff-only dry-run"),
+    "read-tree": (moving.read_tree, "dry-run,n index-output= empty prefix="),
+    "rebase": (moving.rebase, _MERGE + "edit-todo show-current-patch onto= exec,x="),
+    "reset": (moving.reset, _FROM_FILE + "hard soft mixed merge keep patch,p"),
+    "restore": (discarding.restore, _FROM_FILE + "source,s= staged,S worktree,W patch,p conflict="),
+    "revert": (moving.integrate, _MERGE.replace(",s=", "=") + "mainline,m="),
+    "rm": (discarding.remove, _FROM_FILE + "dry-run,n cached force,f"),
+    "stage": (staging.add, _ADD),
+    "stash": (moving.stash, _FROM_FILE + "all,a message,m="),
+    "submodule": (discarding.submodule, "force,f"),
+    "switch": (moving.switch, _BRANCH + "create,c= force-create,C= discard-changes"),
+    "symbolic-ref": (moving.symbolic_ref, "m="),
+    "update-index": (staging.update_index, "again,g index-info stdin cacheinfo= chmod= index-version="),
+    "worktree": (discarding.worktree, "force,f b= B= reason="),
+}
+_GLOBAL_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
+_PATHSPEC_MODES = ("literal", "glob", "noglob", "icase")
+
+
+def judge_git(trees: Trees, call: Call) -> list[Call]:
+    """Returns the calls that an alias stands for, which are still to be judged."""
+    given, call, verb = _global_options(call)
+    settings = _settings(given, call)
+    if verb in ("init", "clone", "config"):
+        _note_setup(trees, call, verb)
+    if not verb or verb in GIT_HARMLESS:
+        return []
+    modes = [mode for mode in _PATHSPEC_MODES if call.variables.get(f"GIT_{mode.upper()}_PATHSPECS", "0") != "0"]
+    flags = [f"--{mode}-pathspecs" for mode in modes] + [name for name, _ in given if name.endswith("-pathspecs")]
+    for tree, folder in _places(trees, dict(given), call):
+        if UNKNOWN in verb:
+            tree.discard(tree.changes, "git …")
+        elif verb in RULES:
+            rule, known = RULES[verb]
+            options = read_options(call.arguments, known)
+            if not options.has("help"):
+                rule(Invocation(verb, options, call._replace(folder=folder), settings, flags, tree, trees))
+        else:
+            key = f"alias.{verb.lower()}"
+            if alias := settings.get(key) or trees.aliases.get(key) or tree.git.config.get(key):
+                return _expand(alias, [part for part in given if part[0] != "-C"], call, tree)
+    return []
+
+
+def _global_options(call: Call) -> tuple[list[tuple[str, str]], Call, str]:
+    """Git's own options, the call with its folder and the verb's arguments, and the verb."""
+    given: list[tuple[str, str]] = []
+    folder = call.folder
+    words = iter(call.arguments)
+    for word in words:
+        if word in ("--help", "-h", "--version", "-v"):
+            break
+        if not word.startswith("-"):
+            return given, call._replace(folder=folder, arguments=list(words)), word
+        name, equals, value = word.partition("=")
+        if name in _GLOBAL_VALUED and not equals:
+            value = next(words, "")
+        if name == "-C":
+            folder = locate(folder, f"{value or '.'}/")
+        given.append((name, value))
+    return given, call, ""
+
+
+def _settings(given: list[tuple[str, str]], call: Call) -> dict[str, str]:
+    variables = call.variables
+    settings = {
+        key.lower(): variables.get(name.replace("KEY", "VALUE"), "")
+        for name, key in variables.items()
+        if name.startswith("GIT_CONFIG_KEY_")
+    }
+    for option, setting in given:
+        key, _, value = setting.partition("=")
+        if option in ("-c", "--config-env"):
+            settings[key.lower()] = value if option == "-c" else variables.get(value, UNKNOWN)
+    return settings
+
+
+def _places(trees: Trees, given: dict[str, str], call: Call) -> list[tuple[Tree, str]]:
+    """The working tree whose files git would write and the one whose index it would use, each with git's folder."""
+    work_tree = given.get("--work-tree") or call.variables.get("GIT_WORK_TREE")
+    git_dir = given.get("--git-dir") or call.variables.get("GIT_DIR")
+    folders = [locate(call.folder, f"{path}/") for path in (work_tree or ".", git_dir) if path]
+    found = dict.fromkeys(tree for folder in folders if (tree := trees.holding(folder)))
+    return [(tree, call.folder if f"{call.folder}/".startswith(f"{tree.root}/") else tree.root) for tree in found]
+
+
+def _note_setup(trees: Trees, call: Call, verb: str) -> None:
+    known = "branch,b= origin,o= depth= config,c= template= filter= reference= initial-branch= file,f="
+    match verb, read_options(call.arguments, known).operands:
+        case "config", [*_, key, value] if key.startswith("alias."):
+            trees.aliases[key.lower()] = value
+        case ("init", [path]) | ("clone", [_, path]):
+            trees.new.add(locate(call.folder, f"{path}/"))
+        case "clone", [source]:
+            trees.new.add(locate(call.folder, source.rstrip("/").rpartition("/")[2].removesuffix(".git")))
+        case "init", []:
+            trees.new.add(call.folder)
+
+
+def _expand(alias: str, given: list[tuple[str, str]], call: Call, tree: Tree) -> list[Call]:
+    if alias.startswith("!"):
+        script = alias[1:] + (' "$@"' if call.arguments else "")
+        return read_calls(script, tree.root, with_arguments(call.variables, call.arguments))
+    try:
+        words = shlex.split(alias)
+    except ValueError:  # git refuses it too
+        return []
+    options = [word for name, value in given for word in ([name, value] if name in _GLOBAL_VALUED else [name])]
+    return [call._replace(arguments=[*options, *words, *call.arguments])]

@@ -1,0 +1,34 @@
+"""For a script that does not parse: its words, cut into commands wherever one could begin."""
+
+import re
+
+from bot.folder.shell.call import OVERWRITE
+
+_TOKEN = r"""(?s)#[^\n]*|\d*&?[<>]+[&|]?|(?:\$\{[^}]*\}|[^\s;&|<>()`'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|()`\n]"""
+_KEYWORDS = frozenset({"!", "{", "}", "if", "then", "elif", "else", "while", "until", "do"})
+
+
+def loose_commands(script: str) -> list[list[str]]:
+    """Each command's words, as typed. A redirect that empties a file is a command of its own."""
+    commands: list[list[str]] = [[]]
+    inner: list[list[str]] = []
+    tokens = iter(re.findall(_TOKEN, script.replace("\\\n", "")))
+    for token in tokens:
+        if token in ";&|()`\n":
+            commands.append([])
+        elif re.match(r"\d*&?[<>]", token):
+            target = next(tokens, "")
+            if token.strip("0123456789&|") == ">" and not target.isdigit():
+                inner.append([OVERWRITE, target])
+            inner += _substituted(target)
+        elif not token.startswith("#") and (commands[-1] or token not in _KEYWORDS):
+            commands[-1].append(token)
+            inner += _substituted(token)
+    return [words for words in (*commands, *inner) if words]
+
+
+def _substituted(word: str) -> list[list[str]]:
+    """The commands inside a word's double quotes."""
+    quoted = re.findall(r"""(?s)\\.|'[^']*'|"((?:[^"\\]|\\.)*)\"""", word)
+    scripts = (found for text in quoted for found in re.findall(r"(?<!\\)(?:\$\(|`)([^)`]*)", text))
+    return [words for script in scripts for words in loose_commands(script.replace('"', ""))]

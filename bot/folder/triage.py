@@ -1,0 +1,144 @@
+"""A first look at a shell command. It runs on every tool call, so it imports only `re` and compiles on demand."""
+
+import re
+
+# Git lets no alias shadow one of its own commands, so these are what they seem.
+_GIT_READS = frozenset(
+    {"blame", "cat-file", "check-ignore", "describe", "diff", "diff-tree", "for-each-ref", "grep", "log", "ls-files"}
+    | {"ls-remote", "ls-tree", "merge-base", "rev-list", "rev-parse", "shortlog", "show", "show-ref", "status"}
+    | {"--version", "version"}
+)
+GIT_HARMLESS = _GIT_READS | {"branch", "config", "fetch", "help", "push", "reflog", "remote", "tag"}
+_SUSPECTS = frozenset(
+    {"rm", "unlink", "shred", "trash", "trash-put", "rimraf", "mv", "cp", "ln", "dd", "tee", "truncate", "-delete"}
+    | {"eval", "sh", "bash", "zsh", "dash", "ksh", "fish", "source", "alias", "xargs"}
+)
+_VIEWERS = frozenset({"cat", "head", "tail", "nl", "less", "more", "bat", "tac", "od", "hexdump", "strings", "diff"})
+_SCRIPTED = frozenset({"sed", "awk", "grep", "egrep", "fgrep", "rg", "jq"})  # their first operand is not a file
+_READERS = (
+    _VIEWERS
+    | _SCRIPTED
+    | {"[", "basename", "cd", "cmp", "cut", "date", "df", "dirname", "du", "echo", "false", "file", "find", "ls"}
+    | {"printf", "ps", "pwd", "readlink", "realpath", "sleep", "sort", "stat", "test", "tr", "tree", "true", "type"}
+    | {"uname", "uniq", "wc", "which", "whoami"}
+)
+_WRITING_OPTIONS = {
+    "find": r"-(delete|exec|ok|fprint|fls)",
+    "git": r"--output|--open|-O",
+    "less": r"-[oO]|--(log|LOG)",
+    "rg": r"--pre",
+    "sort": r"-[a-zA-Z]*o|--o|--co",
+    "tree": r"-[a-zA-Z]*o",
+}
+_VALUED_OPTIONS = {
+    "head": ("-n", "-c"),
+    "tail": ("-n", "-c"),
+    "awk": ("-F", "-v"),
+    "grep": ("-A", "-B", "-C", "-m"),
+    "rg": ("-A", "-B", "-C", "-m", "-g", "-t", "-T", "--glob", "--type"),
+}
+_HARMLESS_REDIRECT = r"(?:(?<!\S)\d|&)?>>?(?:&[\d-]|\s*/dev/(?:null|stdout|stderr))(?![^\s;&|)])"
+_TOKEN = r"""(?:[^\s;&|<>()'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[^ \t]"""
+
+
+def may_harm(command: str) -> bool:
+    """False only when the command certainly needs no review."""
+    text = command.replace("\\\n", "").replace("$?", "")
+    if ">" in text:
+        text = re.sub(_HARMLESS_REDIRECT, " ", text)
+    if "$" in text or "`" in text or "{" in text or ">" in text.replace(">>", ""):
+        return True
+    for mark in "'\"\\":
+        text = text.replace(mark, "")
+    for mark in ";&|()<\n":
+        text = text.replace(mark, " ; ")
+    words = [word.rpartition("/")[2].rpartition("=")[2].removesuffix(".exe") for word in text.split()]
+    for word, following in zip(words, [*words[1:], ";"], strict=False):
+        if word in _SUSPECTS or (word == "git" and following not in GIT_HARMLESS):
+            return True
+    return "gh" in words and ("checkout" in words or "co" in words or "merge" in words)
+
+
+def only_reads(command: str) -> bool:
+    """True only when the command certainly writes no file."""
+    if "$(" in command or "`" in command:
+        return False
+    return all(_reads(words) for words in _commands(command))
+
+
+def files_read(command: str) -> list[str]:
+    """The operands of programs that show files, from the starting folder. Some may not be files at all."""
+    files: list[str] = []
+    folder = ""
+    for program, *arguments in _commands(command.partition("<<")[0]):
+        if program in ("cd", "pushd", "popd"):
+            if len(arguments) != 1 or arguments[0] == "-" or "$" in arguments[0] or "(" in command:
+                break
+            folder = _inside(folder, arguments[0]).rstrip("/") + "/"
+        elif (name := program.rpartition("/")[2]) in _VIEWERS | _SCRIPTED:
+            files += (_inside(folder, operand) for operand in _operands(name, arguments))
+    return list(dict.fromkeys(files))
+
+
+def _inside(folder: str, path: str) -> str:
+    return path if path.startswith(("/", "~")) else folder + path
+
+
+def _commands(command: str) -> list[list[str]]:
+    """Each simple command's words, unquoted. A redirect's `>` stays, as a word."""
+    commands: list[list[str]] = [[]]
+    if ">" in command:
+        command = re.sub(_HARMLESS_REDIRECT, " ", command)
+    for token in re.findall(_TOKEN, command.replace("\\\n", "")):
+        if token in ";&|()\n":
+            commands.append([])
+        elif token != "<":
+            commands[-1].append(_unquoted(token))
+    return [words for words in commands if words]
+
+
+def _unquoted(token: str) -> str:
+    if not any(mark in token for mark in "'\"\\"):
+        return token
+    return re.sub(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)""", lambda match: match[match.lastindex or 0], token)
+
+
+def _reads(words: list[str]) -> bool:
+    program, *arguments = words
+    if ">" in arguments or any(word.startswith("#") and "\n" in word for word in arguments):
+        return False
+    if program in _WRITING_OPTIONS and any(re.match(_WRITING_OPTIONS[program], word) for word in arguments):
+        return False
+    if program == "git":
+        while arguments[:1] in (["-C"], ["--no-pager"]):
+            arguments = arguments[2 if arguments[0] == "-C" else 1 :]
+        return bool(arguments) and (arguments[0] in _GIT_READS or arguments == ["branch", "--show-current"])
+    if program == "sed":
+        options = [word for word in arguments if word.startswith("-")]
+        scripts = [word for word in arguments if not word.startswith("-")][:1]
+        prints = r"(?:(?:[\d$,+ ]|/[^/\\]*/)*[pq=];?\s*)+"
+        return {*options} <= {"-n", "-E", "-r"} and all(re.fullmatch(prints, script) for script in scripts)
+    if program == "awk":
+        return not any(word.startswith("-") and word[:2] != "-F" for word in arguments) and not re.search(
+            r"system|[|@]|(?s:print.*>)", " ".join(arguments)
+        )
+    if program == "uniq":
+        return all(word.startswith("-") and word != "-" for word in arguments)
+    return program in _READERS
+
+
+def _operands(program: str, arguments: list[str]) -> list[str]:
+    operands: list[str] = []
+    script_is_due = program in _SCRIPTED
+    words = iter(arguments)
+    for word in words:
+        if word == ">" or (program == "sed" and word.startswith(("-i", "--in-place"))):
+            return []  # nothing is shown
+        if word in _VALUED_OPTIONS.get(program, ()):
+            next(words, None)
+        elif program in _SCRIPTED and program != "jq" and word in ("-e", "-f"):
+            script_is_due = False
+            next(words, None)
+        elif not word.startswith("-"):
+            operands.append(word)
+    return operands[1:] if script_is_due else operands
