@@ -28,6 +28,15 @@ def gh():
         yield fake
 
 
+@pytest.fixture
+def own_git(tmp_path, monkeypatch):
+    """Git without the developer's settings or any network, and local state in this test's folder."""
+    settings = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_ALLOW_PROTOCOL": "file", "HANDOFF_STATE_DIR": tmp_path / "state"}
+    settings |= {f"GIT_{who}_{what}": "dev" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
+    for name, value in settings.items():
+        monkeypatch.setenv(name, str(value))
+
+
 @pytest.fixture(scope="session")
 def postgres():
     if not os.environ.get("POSTGRES_BIN"):

@@ -92,9 +92,11 @@ def check(
     from bot.service import handover
     from bot.service.checkout import Checkout
 
-    checkout, session = Checkout(repo, pr), session_id(session)
+    checkout, session, ask = Checkout(repo, pr), session_id(session), ask_for(action, expect)
+    if action is not None and not ask.actions:
+        raise click.UsageError("ACTION is empty. Name one, or leave it out.")
     with refusals(as_json):
-        _print(as_json, handover.check(checkout, _work(checkout, header, session), session, ask_for(action, expect)))
+        _print(as_json, handover.check(checkout, _work(checkout, header, session), session, ask))
 
 
 @click.command()
@@ -134,13 +136,14 @@ def push(header: str | None, repo: str | None, pr: int | None, session: str | No
 
     checkout, who = Checkout(repo, pr), session_id(session)
 
-    def has_open_pull() -> bool:
+    def has_pull_at(tip: str) -> bool:
         from bot.service.pull_work import find_pull
 
-        return bool((work := find_pull(checkout)) and work.pull.open)
+        return bool((work := find_pull(checkout)) and (work.pull.open or work.pull.head == tip))
 
     with refusals(as_json):
-        outcome = None if header or checkout.pull_number else push_without_header(checkout, who, has_open_pull)
+        named = header is not None or checkout.pull_number
+        outcome = None if named else push_without_header(checkout, who, has_pull_at)
         _print(as_json, outcome or push(checkout, _work(checkout, header, who), who))
 
 

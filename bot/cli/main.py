@@ -5,6 +5,7 @@ import click
 from bot import __version__
 from bot.cli.config import config
 from bot.cli.cycle import cycle
+from bot.cli.folder import folder
 from bot.cli.handover import accept, check, push, resume, template
 from bot.cli.parse import parse
 from bot.cli.server import doctor, reindex, serve, worker
@@ -17,5 +18,20 @@ def main() -> None:
     """Check what an agent was told against live state, before anything is changed."""
 
 
-for command in (parse, template, check, accept, push, resume, cycle, config, serve, worker, doctor, reindex, stats):
+for command in (
+    parse,
+    template,
+    check,
+    accept,
+    push,
+    resume,
+    cycle,
+    folder,
+    config,
+    serve,
+    worker,
+    doctor,
+    reindex,
+    stats,
+):
     main.add_command(command)

@@ -35,6 +35,9 @@ def refusals(as_json: bool, *, err: bool = False) -> Iterator[None]:
             yield
         except UnreadableError as error:
             raise RefusalError("UNVERIFIED", f"{error}.", "Check the network and your token, then try again.") from None
+        except OSError as error:
+            cause = f"{error.strerror}: {error.filename}."
+            raise RefusalError("ERROR", cause, "Check the path and its permissions, then try again.") from None
     except RefusalError as refusal:
         result = {"status": refusal.status, "mutation": refusal.mutation, "error": refusal.cause}
         text = f"STATUS = {refusal.status}\nMUTATION = {refusal.mutation}\n{refusal.cause}\nNext: {refusal.next_step}"

@@ -19,11 +19,13 @@ _LONGEST = 1000
 class Pin:
     """What a session accepted. It is stored under these names."""
 
-    sha: str | None  # None for a branch that is not on the remote yet
+    sha: str | None  # None only while a new branch is being pushed
     work_item: str | None = None
     executor: str | None = None
     role: str | None = None
     number: int | None = None
+    repository: str | None = None
+    published: bool = True  # whether the branch was on the remote
     pushing: str | None = None  # the commit of a push that has begun and not been recorded
 
 

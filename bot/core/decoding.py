@@ -28,3 +28,12 @@ def _candidates(data: bytes) -> tuple[str, ...]:
         return ("utf-8", "cp932")
     # In UTF-16 every ASCII character has a zero byte, and a header's keys are ASCII.
     return ("utf-16-le" if data[1::2].count(0) >= data[::2].count(0) else "utf-16-be",)
+
+
+def codec_of(data: bytes) -> str:
+    """The codec that writes this file's text back as it was, a byte order mark included. Raises as `decode_text`."""
+    text = decode_text(data).lstrip("\ufeff")
+    codecs = ("utf-8", "utf-16-le", "utf-16-be", "cp932")
+    if codec := next((name for name in codecs if data.decode(name, "replace").lstrip("\ufeff") == text), None):
+        return codec
+    raise ValueError("Its encoding could not be written back; save it as UTF-8.")

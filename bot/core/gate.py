@@ -159,7 +159,7 @@ def _pin(case: Case) -> Iterator[Finding]:
     if pin is None:
         return
     # A session's own push, interrupted before it was recorded, is not someone else's.
-    if pin.sha and head not in (pin.sha, pin.pushing):
+    if pin.sha and case.place.on_remote and head not in (pin.sha, pin.pushing):
         message = f"This session accepted `{pin.sha[:7]}`, but the head is `{head[:7]}`."
         yield Finding(STALE, Cause.PIN_MOVED, "the head has moved since it was accepted", message)
     only_reads = case.ask.actions and ALWAYS_ALLOWED.issuperset(case.ask.actions)

@@ -1,10 +1,9 @@
 """Changing a header file's `CURRENT_HEAD_SHA`, and not one other byte."""
 
 import re
-from contextlib import suppress
 from itertools import islice
 
-from bot.core.decoding import decode_text
+from bot.core.decoding import codec_of, decode_text
 from bot.core.fold import SHA
 from bot.core.header import Header
 from bot.core.reader import read_header
@@ -20,8 +19,9 @@ def with_sha(data: bytes, new: str) -> bytes | None:
     first, until the file reads as the same header with the new SHA.
     """
     header = _header(data)
-    if not (header and (old := header.text(SHA))) or not (codec := _codec(data)):
+    if not (header and (old := header.text(SHA))):
         return None
+    codec = codec_of(data)
     wanted = Header({**header.values, SHA: new}, header.problems)
     text = data.decode(codec)
     found = islice(re.finditer(f"{old[:7]}[0-9a-f]*", text.translate(_NARROW), re.IGNORECASE), _MOST_PLACES)
@@ -38,12 +38,3 @@ def with_sha(data: bytes, new: str) -> bytes | None:
 
 def _header(data: bytes) -> Header | None:
     return read_header(decode_text(data)).header
-
-
-def _codec(data: bytes) -> str | None:
-    text = decode_text(data).lstrip("\ufeff")
-    for codec in ("utf-8", "utf-16-le", "utf-16-be", "cp932"):
-        with suppress(UnicodeError):
-            if data.decode(codec).lstrip("\ufeff") == text:
-                return codec
-    return None

@@ -93,11 +93,14 @@ def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str
 
 def _refuse_if_proposed(remote: Remote, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> None:
     """Asking whether a proposal has been merged must not push it past its review."""
-    if not (attempt := landing.proposal(remote, cycle)):
+    if not cycle.attempts or (attempt := cycle.attempts[-1]).branch == cycle.branch:
         return
     _refuse_if_stale(remote.git, cycle, tip)
     branch = shlex.quote(attempt.branch)
-    if attempt.blobs == blobs:
+    if not landing.proposal(remote, cycle):
+        cause = f"The files were meant for {attempt.branch}, and are neither there nor in {cycle.branch}."
+        advice = f"Propose them again: handoff cycle apply --to {branch}."
+    elif attempt.blobs == blobs:
         cause = f"The files are on {attempt.branch}, which has not been merged into {cycle.branch}."
         advice = "Merge it, then run this again."
     else:
@@ -122,17 +125,17 @@ def _refuse_if_stale(git: Git, cycle: Cycle, tip: str) -> None:
 
 
 def _lease(remote: Remote, cycle: Cycle, branch: str, tip: str) -> str | None:
-    """The head of the `--to` branch, provided that replacing it loses nobody's work."""
+    """The head of the `--to` branch, provided that it is nobody else's: moving `production` would deploy."""
     head = landing.fetched_tip(remote, branch)
     ours = {attempt.commit for attempt in cycle.attempts}
-    if not head or head in ours or remote.git.is_ancestor(head, tip) or _is_spent(remote.git, head, tip):
+    if not head or head in (*ours, tip) or _is_spent(remote.git, head, tip):
         return head
-    cause = f"{branch} holds commits that are neither this cycle's nor in {cycle.branch}."
+    cause = f"{branch} exists already, and is not this cycle's."
     raise RefusalError("BLOCKED_COLLISION", cause, "Give --to a new branch name.")
 
 
 def _is_spent(git: Git, head: str, tip: str) -> bool:
-    """Whether this is an earlier cycle's one commit, left behind on its branch by a squash merge."""
+    """Whether this is an earlier cycle's one commit, left behind on its branch by a merge."""
     fields, _, message = git.run("cat-file", "commit", head).decode(errors="replace").partition("\n\n")
     parents = [line.removeprefix("parent ") for line in fields.split("\n") if line.startswith("parent ")]
     if not message.startswith(f"{_SUBJECT}\n") or len(parents) != 1 or not git.is_ancestor(parents[0], tip):

@@ -72,6 +72,7 @@ class Cycle:
     corrections: tuple[str, ...] = ()
     staged: Staged | None = None
     attempts: tuple[Attempt, ...] = ()
+    unstaged: tuple[Change, ...] = ()  # replaced by a later `stage`, and kept for the copy
 
     @property
     def phase(self) -> Phase:

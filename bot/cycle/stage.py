@@ -39,9 +39,9 @@ def stage(request: Request) -> Report:
             tree = trees.listing(git, tip)
             staged = replace(staged, changes=tuple(_onto(git, cycle, each, tip, tree) for each in staged.changes))
         kept = {change.path for change in staged.changes}
-        dropped = [change.path for change in cycle.changes if change.path not in kept]
-        store.save(cycle := replace(cycle, staged=staged))
-    return _report(git, cycle, staged, dropped)
+        dropped = [change for change in cycle.changes if change.path not in kept]
+        store.save(cycle := replace(cycle, staged=staged, unstaged=(*cycle.unstaged, *dropped)))
+    return _report(git, cycle, staged, [change.path for change in dropped])
 
 
 def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
@@ -62,6 +62,8 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
         if not omitted:
             advice = "Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT."
             raise RefusalError("ERROR", "Nothing was given to stage.", advice)
+    if sum(pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
+        raise RefusalError("ERROR", "Standard input is given for two destinations.", "Put one of them in a file.")
     if not git.commit(cycle.pin):  # the clone was made anew
         store.remote(cycle).fetch(cycle.pin)
     pin = trees.listing(git, cycle.pin)
@@ -145,7 +147,7 @@ def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Repor
         listed("Updates to state and learning", updated),
         listed("Left out", staged.omitted),
         listed("Corrections, as candidates (written only if a staged file holds them)", cycle.corrections),
-        listed("No longer staged", dropped),
+        listed("No longer staged (kept in the cycle's copy)", dropped),
         diff or "No file is staged, so apply will end the cycle without a commit.",
     ]
     lists = {"added": added, "updated": updated, "omitted": staged.omitted, "corrections": cycle.corrections}

@@ -52,6 +52,7 @@ class Store:
         """Makes the cycle idle, once its work has been copied to the folder returned."""
         folder = self.file.path.parent / "cycles" / f"{cycle.id}-{outcome}"
         files = {f"staged/{change.path}": change.after for change in cycle.changes}
+        files |= {f"unstaged/{number}/{change.path}": change.after for number, change in enumerate(cycle.unstaged, 1)}
         texts = {f"submissions/{_file_name(name)}.md": text for name, text in cycle.submissions.items()}
         texts["corrections.md"] = "\n\n".join(cycle.corrections)
         texts["omitted.md"] = "\n\n".join(cycle.staged.omitted if cycle.staged else ())

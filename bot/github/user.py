@@ -25,10 +25,13 @@ class _Token:
 
 def user_api() -> Api:
     url = os.environ.get("GITHUB_API_URL", "").strip() or "https://api.github.com"
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise RefusalError("ERROR", "GITHUB_API_URL is not a web address.", "Start it with https://, or unset it.")
-    return Api(Connections(url), _Token(_find_token(parts.hostname.removeprefix("api."))))
+    host = None
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        host = parts.hostname if parts.scheme in ("http", "https") and parts.port != 0 else None
+    if not host:
+        raise RefusalError("ERROR", "GITHUB_API_URL is not a web address.", "Write it as https://HOST/api/v3.")
+    return Api(Connections(url), _Token(_find_token(host.removeprefix("api."))))
 
 
 def named_repo(api: Api, name: str) -> Repo:

@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -58,7 +58,7 @@ class Git:
         except subprocess.TimeoutExpired:
             raise GitError(arguments[0], f"no answer in {timeout:.0f} seconds") from None
         if done.returncode:
-            raise GitError(arguments[0], (done.stderr or done.stdout).decode(errors="replace"))
+            raise GitError(arguments[0], (done.stderr + done.stdout[-4000:]).decode(errors="replace"))
         return done.stdout
 
     def text(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
@@ -76,6 +76,10 @@ class Git:
         """The last value of each key. Sections and names are in lower case."""
         entries = (entry.partition("\n") for entry in self.text("config", "--list", "-z").split("\0") if entry)
         return {key: value for key, _, value in entries}
+
+    def within(self, paths: Iterable[Path]) -> list[str]:
+        """Those of these resolved paths that lie in this working tree, from its root."""
+        return [path.relative_to(self.root).as_posix() for path in paths if path.is_relative_to(self.root)]
 
     def commit(self, name: str) -> str | None:
         """The commit that a name or SHA stands for, if it is here."""

@@ -25,10 +25,13 @@ class Remote:
 
     @classmethod
     def of(cls, git: Git, branch: str | None) -> "Remote":
-        """The remote that `git push` would use on that local branch."""
+        """The remote that this local branch is pushed to."""
         names = remote_names(git)
-        settings = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
-        for name in (*map(git.config.get, settings), "origin", *(names if len(names) == 1 else ())):
+        chosen = map(git.config.get, (f"branch.{branch}.pushremote", "remote.pushdefault"))
+        usual = [git.config.get(f"branch.{branch}.remote"), "origin"]
+        if git.config.get(f"branch.{branch}.merge") != f"refs/heads/{branch}":
+            usual.reverse()  # a branch cut from `upstream/main` follows that, but belongs in the fork
+        for name in (*chosen, *usual, *(names if len(names) == 1 else ())):
             if name and (name in names or _HOSTED.fullmatch(name)):
                 return cls(git, name)
         if names:

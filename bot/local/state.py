@@ -15,9 +15,13 @@ FORMAT_VERSION = 1
 Loaded = TypeVar("Loaded")
 
 
+class DamagedStateError(RefusalError):
+    pass
+
+
 def state_root() -> Path:
     if given := os.environ.get("HANDOFF_STATE_DIR"):
-        return Path(given).expanduser().absolute()
+        return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 (pathlib raises for an unknown user)
     import platformdirs
 
     return platformdirs.user_state_path("handoff")
@@ -48,7 +52,7 @@ class StateFile:
         except OSError as error:
             raise _unusable(error) from None
         except (ValueError, KeyError, TypeError, AttributeError):
-            raise RefusalError(
+            raise DamagedStateError(
                 "ERROR",
                 f"The state file {self.path} is damaged. It was left as it is.",
                 "Repair it, or move it away and start this step again.",

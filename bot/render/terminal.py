@@ -18,6 +18,7 @@ _RELATIONS = {
 def passing(report: Report) -> list[str]:
     headline = report.decision.headline
     allowed = [f"Go ahead with {', '.join(report.case.ask.actions)}."] if report.case.ask.actions else []
+    allowed += [f"Note: the pull request is {ended}."] if (ended := report.case.place.ended) else []
     return [printable(f"{headline[0].upper()}{headline[1:]}."), *allowed, *notes(report)]
 
 

@@ -1,5 +1,6 @@
 """`handoff doctor`: is everything in place for the App to work?"""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -10,7 +11,7 @@ from bot.server.events import WEBHOOK_PATH
 from bot.server.manifest import load_manifest
 from bot.server.settings import Settings, StartupError
 from bot.server.store import heartbeats
-from bot.server.store.database import existing_database
+from bot.server.store.database import existing_database, missing_file
 
 _LEVELS = ["none", "read", "write", "admin"]
 
@@ -31,14 +32,19 @@ def examine(settings: Settings) -> Iterator[Result]:
         yield Result("credentials", False, str(error))
     except GitHubError as error:
         fix = (
-            "APP_ID and PRIVATE_KEY must be of one App, and the clock right" if error.status else "Check GITHUB_API_URL"
+            "APP_ID and PRIVATE_KEY must be of one App, and the clock right"
+            if error.status == 401
+            else "Check GITHUB_API_URL"
         )
         yield Result("credentials", False, f"{error}. {fix}.")
 
 
 def _database(settings: Settings) -> Result:
+    if path := missing_file(settings):
+        writable = os.access(next(folder for folder in path.parents if folder.exists()), os.W_OK | os.X_OK)
+        return Result("database", writable, f"none yet; `handoff serve` {'will' if writable else 'cannot'} make {path}")
     try:
-        with existing_database(settings, create=True) as engine:
+        with existing_database(settings) as engine:
             workers = heartbeats.alive(engine, settings.handoff_worker_timeout_seconds)
             running = f"{workers} running" if workers else "none running; start `handoff serve` or `handoff worker`"
             return Result("database", True, f"{engine.dialect.name}; workers: {running}")

@@ -7,7 +7,7 @@ from typing import TypeVar
 import sqlalchemy as sa
 
 from bot.github.app import App
-from bot.github.errors import GitHubError, RateLimitedError
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 from bot.server.credentials import require_credentials
 from bot.server.jobs import QUOTA_RESERVE, SECONDARY_LIMIT_SECONDS
 from bot.server.look import Look, Memory
@@ -44,7 +44,15 @@ class _Rebuild:
 
     def run(self, track: Track) -> int:
         found = self._patiently(self._app.repositories, self._installation)
-        return sum(self._repository(repository.id, repository.name, track) for repository in found)
+        count = 0
+        for repository in found:
+            try:
+                count += self._repository(repository.id, repository.name, track)
+            except NotFoundError:
+                self._tell(
+                    f"Skipped the rest of {repository.name}: GitHub no longer shows it, or a pull request of it."
+                )
+        return count
 
     def _repository(self, repository: int, name: str, track: Track) -> int:
         job = Job((Nudge(Reason.HISTORY, self._installation, repository),), (), 0)

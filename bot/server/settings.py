@@ -58,7 +58,10 @@ class Settings(BaseSettings):
     @field_validator("handoff_data_dir", "private_key_path")
     @classmethod
     def _absolute(cls, value: Path | None) -> Path | None:
-        return value and value.expanduser().absolute()
+        try:
+            return value and value.expanduser().absolute()
+        except RuntimeError:
+            raise ValueError("there is no such user's home folder") from None
 
     @property
     def database(self) -> str:

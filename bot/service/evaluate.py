@@ -73,7 +73,7 @@ def _if_readable(read: Callable[..., Value], *arguments: str) -> Value | None:
 
 
 def _head(repo: Repo, pull: Pull, header: Header, trust: Head) -> str:
-    if trust is Head.DOUBTED and pull.open:
+    if trust is Head.DOUBTED:
         return repo.branch_head(pull) or pull.head
     if trust is Head.TRUSTED or not pull.open or not header.text(SHA) or names_head(header, pull.head):
         return pull.head

@@ -88,7 +88,7 @@ class FileWork:
 
     def _unpublished_head(self, ask: Ask) -> str:
         """Nobody can have moved a branch that is only here, so any of its commits may be the one handed over."""
-        if self.checkout.was_pushed or (ask.pin and ask.pin.sha):
+        if self.checkout.was_pushed or (ask.pin and ask.pin.sha and ask.pin.published):
             raise deleted_branch(self.branch)
         git, head = self.checkout.git, self.checkout.head()
         stated = git.commit(self._header.text(SHA) or head)

@@ -40,14 +40,14 @@ def accept(checkout: Checkout, work: Work, session: str, ask: Ask) -> Outcome:
         pins.save(pin)
     lines = [*terminal.accepted(report, before, pin), *terminal.notes(report)]
     if pin.sha and checkout.found and not checkout.git.is_ancestor(pin.sha, "HEAD"):
-        lines.append("This checkout does not have that commit yet. Pull it before you change anything.")
+        lines.append(f"This checkout does not have that commit. Switch to {work.branch} and pull it first.")
     return Outcome(report.decision.verdict, lines, terminal.details(report) | {"session": session})
 
 
 def pin_of(report: Report) -> Pin:
     header, place = report.case.header, report.case.place
     work_item, executor, role = map(header.text, (Field.WORK_ITEM_ID, Field.EXECUTOR, Field.ROLE))
-    return Pin(place.head if place.on_remote else None, work_item, executor, role, place.number)
+    return Pin(place.head, work_item, executor, role, place.number, published=place.on_remote)
 
 
 def passed(work: Work, ask: Ask) -> Report:

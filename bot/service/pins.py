@@ -10,25 +10,32 @@ from bot.service.checkout import Checkout
 
 
 class Pins:
+    """A pin belongs to the clone that it was taken in. A copy serves the session when it asks from outside any."""
+
     def __init__(self, checkout: Checkout, session: str, branch: str, number: int | None = None) -> None:
-        repository = checkout.found.common_dir if checkout.found else checkout.repositories[0].casefold()
-        self._file = StateFile(state_folder(repository) / "pins" / f"{digest(f'{session} {branch}')}.json")
         self._number = number
+        self._repository = next((name.casefold() for name in checkout.repositories), None)
+        homes = filter(None, [str(checkout.found.common_dir) if checkout.found else None, self._repository])
+        self._files = [
+            StateFile(state_folder(home) / "pins" / f"{digest(f'{session} {branch}')}.json") for home in homes
+        ]
 
     def load(self) -> Pin | None:
-        """Two forks can use one branch name, so a pin taken on another pull request is not this one's."""
-        pin = self._file.load(_pin)
-        return pin if pin and (None in (pin.number, self._number) or pin.number == self._number) else None
+        """Forks and other repositories can use the same branch name, and their pins are not this work's."""
+        pin = self._files[0].load(_pin)
+        pairs = [(pin.number, self._number), (pin.repository, self._repository)] if pin else []
+        return pin if all(None in pair or pair[0] == pair[1] for pair in pairs) else None
 
     def save(self, pin: Pin) -> None:
-        self._file.save(asdict(pin))
+        for file in self._files:
+            file.save(asdict(pin) | {"repository": self._repository})
 
     def locked(self) -> AbstractContextManager[None]:
-        return self._file.locked()
+        return self._files[0].locked()
 
 
 def _pin(content: Any) -> Pin:
     pin = Pin(**content)
-    if not all(isinstance(value, str | None) for name, value in content.items() if name != "number"):
+    if not all(isinstance(value, str | None) for name, value in content.items() if name not in ("number", "published")):
         raise TypeError(content)
     return pin

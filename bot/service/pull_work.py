@@ -53,6 +53,16 @@ class PullWork:
         if checkout.branch != self.branch and checkout.upstream not in (self.branch, f"refs/pull/{self.number}/head"):
             cause = f"#{self.number} is on the branch `{self.branch}`, but `{checkout.local_branch}` is checked out."
             raise RefusalError("BLOCKED_IDENTITY", cause, "Switch to that branch, or name the right pull request.")
+        fork = self.pull.head_repository
+        if (
+            self.pull.from_fork
+            and (checkout.remote.repository or "").casefold() == self.pull.repository.name.casefold()
+        ):
+            source = fork.name if fork else "a deleted fork"
+            cause = f"#{self.number} comes from {source}, not from `{checkout.remote.name}`."
+            raise RefusalError(
+                "ERROR", cause, f"Add the fork as a remote, and set branch.{checkout.local_branch}.pushRemote."
+            )
 
     def record_push(self, old: str | None, new: str) -> str:
         snapshot = self._snapshot()

@@ -23,38 +23,49 @@ def push(checkout: Checkout, work: Work, session: str) -> Outcome:
                 return finished
         report = passed(work, Ask(("push",), pin=pin))
         if not report.case.place.on_remote:
-            pin = pin_of(report)
+            pin = replace(pin_of(report), sha=None)
         elif not (pin and pin.work_item):
             raise _not_accepted(session)
+        pin = replace(pin, published=True)
         if pin.sha == head:
             return Outcome("OK", [f"Nothing to push: {work.branch} is at {head[:7]}."], {"head": head, "pushed": False})
-        _require_fast_forward(checkout, pin, head)
+        _require_fast_forward(checkout, work.branch, pin, head)
         pins.save(replace(pin, pushing=head))  # so that a second run knows whose commit the remote has
         _move(checkout, work.branch, pin, head)
         return _finish(work, pins, pin, head)
 
 
-def push_without_header(checkout: Checkout, session: str, has_open_pull: Callable[[], bool]) -> Outcome | None:
+def push_without_header(checkout: Checkout, session: str, has_pull_at: Callable[[str], bool]) -> Outcome | None:
     """Publishes a new branch, and adds to it until it has a pull request. None if the branch is not such a one."""
     branch, head = checkout.branch, checkout.head()
     pins, tip = Pins(checkout, session, branch), checkout.remote.tip(branch)
     with pins.locked():
-        pin = pins.load() or Pin(None)
-        if tip is None and (pin.sha or checkout.was_pushed):
-            raise deleted_branch(branch)
-        if tip and (pin.work_item or not (pin.sha or pin.pushing) or has_open_pull()):
+        pin = pins.load()
+        if tip is None:
+            _require_new(checkout, session, pin)
+        elif pin is None or pin.work_item or has_pull_at(tip):
             return None
-        pin = Pin(tip) if tip == pin.pushing else pin
-        if pin.sha != head:
-            _require_fast_forward(checkout, pin, head)
-            pins.save(replace(pin, pushing=head))
-            _move(checkout, branch, pin, head)
+        if tip != head:
+            _require_fast_forward(checkout, branch, Pin(tip), head)
+            pins.save(Pin(tip, pushing=head))
+            _move(checkout, branch, Pin(tip), head)
         pins.save(Pin(head))
     lines = [
-        f"{branch} is on the remote at {head[:7]}.",
+        f"{branch} is on {checkout.remote.name} at {head[:7]}.",
         "Open its pull request with the header from `handoff template`.",
     ]
-    return Outcome("OK", lines, {"head": head, "pushed": pin.sha != head})
+    return Outcome("OK", lines, {"head": head, "pushed": tip != head})
+
+
+def _require_new(checkout: Checkout, session: str, pin: Pin | None) -> None:
+    if (pin and pin.sha and pin.published) or checkout.was_pushed:
+        raise deleted_branch(checkout.branch)
+    if (followed := Pins(checkout, session, checkout.upstream).load()) and followed.number:
+        raise RefusalError(
+            "BLOCKED_IDENTITY",
+            f"`{checkout.branch}` follows `{checkout.upstream}`, which this session accepted, under another name.",
+            f"To push there, add `--pr {followed.number}`. For a new branch, run `git branch --unset-upstream` first.",
+        )
 
 
 def _resume(checkout: Checkout, work: Work, pins: Pins, pin: Pin) -> tuple[Pin, Outcome | None]:
@@ -71,12 +82,12 @@ def _resume(checkout: Checkout, work: Work, pins: Pins, pin: Pin) -> tuple[Pin, 
     return pin, None
 
 
-def _require_fast_forward(checkout: Checkout, pin: Pin, head: str) -> None:
+def _require_fast_forward(checkout: Checkout, branch: str, pin: Pin, head: str) -> None:
     if pin.sha and not checkout.git.is_ancestor(pin.sha, head):
         raise RefusalError(
             "BLOCKED_STALE_STATE",
             f"The local branch does not contain `{pin.sha[:7]}`, so this push would drop commits from the remote.",
-            "Bring them in with `git pull --rebase`, then push again.",
+            f"Bring them in with `git pull --rebase {checkout.remote.name} {branch}`, then push again.",
         )
 
 

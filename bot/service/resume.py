@@ -70,7 +70,7 @@ class Scan:
 
 
 def resume(checkout: Checkout, work_item: str | None) -> Brief:
-    if work_item:
+    if work_item and not checkout.number:
         scan = Scan(repo := next(candidates(checkout)))
         member = _newest_live(scan, _on_item(scan, work_item))
     elif work := find_pull(checkout):

@@ -202,3 +202,23 @@ def test_without_a_git_identity(staged):
     Path(os.environ["GIT_CONFIG_GLOBAL"]).write_text("[user]\nuseConfigOnly = true\n")
     assert "git config user.email" in staged.refusal("apply")
     assert staged.run("status")["phase"] == "staged"
+
+
+def test_to_does_not_move_a_long_lived_branch_that_is_merely_behind(staged):
+    git(staged.remote, "branch", "production", "main")
+    staged.rival({"unreleased.md": "Not yet.\n"})
+    staged.refusal("apply", "--to", "production", expect="BLOCKED_COLLISION")
+    assert staged.tip("production") == staged.first
+
+
+def test_a_proposal_that_was_turned_down_is_not_pushed_directly(staged):
+    staged.run("apply", "--to", "results")
+    git(staged.remote, "branch", "-D", "results")
+    staged.refusal("apply", expect="BLOCKED_PHASE")
+    assert staged.tip() == staged.first
+
+
+def test_what_a_later_stage_leaves_out_is_in_the_copy(staged):
+    staged.run("stage", "--omit", "all of it")
+    copy = Path(staged.run("apply")["copy"])
+    assert [file.read_text() for file in copy.glob("unstaged/*/ops/state.md")] == [OURS]

@@ -80,12 +80,9 @@ class Team:
 
 
 @pytest.fixture
-def team(gh, tmp_path, monkeypatch):
-    settings = {"GITHUB_API_URL": gh.url, "GH_TOKEN": gh.user_token("dev"), "HANDOFF_STATE_DIR": tmp_path / "state"}
-    settings |= {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_ALLOW_PROTOCOL": "file"}
-    settings |= {f"GIT_{who}_{what}": "dev" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")}
-    for name, value in settings.items():
-        monkeypatch.setenv(name, str(value))
+def team(gh, tmp_path, monkeypatch, own_git):
+    monkeypatch.setenv("GITHUB_API_URL", gh.url)
+    monkeypatch.setenv("GH_TOKEN", gh.user_token("dev"))
     for name in ("GH_REPO", "GITHUB_TOKEN"):
         monkeypatch.delenv(name, raising=False)
     return Team(gh, tmp_path)

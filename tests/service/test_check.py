@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
+from bot.local.state import state_folder
 from bot.service import resume
 from tests.harness import header, open_with_header
 from tests.service.conftest import BRANCH, Agent
@@ -46,7 +47,7 @@ def test_the_app_and_the_command_line_agree(app, repo, tmp_path, monkeypatch):
 def test_exit_codes_with_any_kind_of_remote_address(team, source, url):
     agent = team.clone("agent", url=url)
     agent.commit("Unpushed work is not staleness")
-    asks = [["push"], ["--expect", "1234567"], ["--expect", ""], ["merge"], ["--bogus"]]
+    asks = [["push"], ["--expect", "1234567"], ["--expect", ""], ["merge"], [""]]
     assert [agent.code("check", *ask, *source) for ask in asks] == [0, 4, 4, 5, 2]
 
 
@@ -82,7 +83,7 @@ def test_what_cannot_be_reached_never_passes(team, source, gh):
 def test_mistakes_get_a_clear_message(team, monkeypatch):
     agent = team.clone("agent")
     assert agent.code("accept") == 0
-    (pin,) = team.folder.glob("state/*/pins/*.json")
+    (pin,) = state_folder((agent.folder / ".git").resolve()).glob("pins/*.json")
     pin.write_text('{"version": 1, "sha": 5}')
     assert ("is damaged" in agent.run("push").output, pin.read_text()) == (True, '{"version": 1, "sha": 5}')
     pin.unlink()

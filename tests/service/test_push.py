@@ -58,6 +58,7 @@ def test_a_replaced_executor_is_refused_although_push_is_granted(team):
     team.pr.comment("EXECUTOR: Cursor\nAUTHORIZED_ACTIONS: push")
     assert [agent.code(*command) for command in (["push"], ["check"], ["check", "comment"])] == [5, 5, 0]
     assert team.tip == team.handed
+    assert Agent("agent", team.folder).code("check", "--repo", "acme/shop", "--pr", 1) == 5
 
 
 def test_push_needs_accept_and_worktrees_share_the_pin(team, source):
@@ -163,3 +164,42 @@ def test_only_the_one_value_in_the_file_changes(team, encoding):
     new = agent.commit()
     assert agent.code("push", "--header", file) == 0
     assert file.read_bytes() == text.format(old=old, short=new, sha=new).encode(encoding)
+
+
+def test_a_branch_whose_pull_request_was_closed_takes_no_more_pushes(team):
+    agent = team.clone("agent")
+    agent.git("switch", "-c", "next")
+    sha = agent.commit()
+    assert agent.code("push") == 0
+    team.repo.open_pull("next", agent.run("template", "--allow", "push").stdout).close()
+    agent.commit()
+    assert (agent.code("push"), git(team.remote, "rev-parse", "next")) == (4, sha)
+
+
+def test_a_pin_from_before_the_branch_was_published_binds_afterwards(team):
+    agent, file = team.clone("agent"), team.folder / "handoff.md"
+    agent.git("switch", "-c", "next")
+    file.write_text(agent.run("template", "--allow", "push").stdout)
+    assert agent.code("accept", "--header", file) == 0
+    agent.git("push", "origin", "next")
+    agent.commit()
+    assert agent.code("push", "--header", file) == 0
+
+
+def test_a_worktree_branch_of_another_name_does_not_slip_past_the_gate(team):
+    agent = team.clone("agent")
+    agent.git("switch", "-c", "mine", "--track", f"origin/{BRANCH}")
+    assert agent.code("accept", "--pr", 1) == 0
+    sha = agent.commit()
+    assert (agent.code("push"), git(team.remote, "branch", "--list", "mine")) == (3, "")
+    assert (agent.code("push", "--pr", 1), team.tip) == (0, sha)
+
+
+def test_a_hook_that_refuses_is_heard(team):
+    agent = accepted(team, "agent", [])
+    agent.commit()
+    hook = agent.folder / ".git/hooks/pre-push"
+    hook.write_text("#!/bin/sh\necho 2 tests failed\nexit 1\n")
+    hook.chmod(0o755)
+    refused = agent.run("push")
+    assert (refused.exit_code, "2 tests failed" in refused.output) == (1, True)

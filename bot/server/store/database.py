@@ -64,13 +64,17 @@ def migrate(settings: Settings) -> None:
         ) from None
 
 
+def missing_file(settings: Settings) -> Path | None:
+    """Where the SQLite database would be, if it has not been made yet."""
+    path = Path(settings.database.removeprefix("sqlite:///"))
+    return path if settings.database.startswith("sqlite") and not path.exists() else None
+
+
 @contextmanager
 def existing_database(settings: Settings, *, create: bool = False) -> Iterator[sa.Engine]:
     """For the operator's commands. An empty answer from a new database would hide a wrong setting."""
-    if not (create or settings.database_url or (settings.handoff_data_dir / "handoff.sqlite").exists()):
-        raise StartupError(
-            f"There is no database in {settings.handoff_data_dir}. Use the server's HANDOFF_DATA_DIR or DATABASE_URL."
-        )
+    if not create and (path := missing_file(settings)):
+        raise StartupError(f"There is no database at {path}. Use the server's HANDOFF_DATA_DIR or DATABASE_URL.")
     migrate(settings)
     with _opened(settings) as engine:
         yield engine

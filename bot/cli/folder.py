@@ -1,0 +1,292 @@
+"""`handoff folder`: the guard for a working tree that several agents share."""
+
+import functools
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import click
+
+from bot.cli.durations import Duration
+from bot.cli.output import json_option, refusals, session_option, show
+from bot.core.refusal import EXIT_CODES, RefusalError
+from bot.local.session import session_id
+
+if TYPE_CHECKING:
+    from bot.local.git import Git
+
+Result = tuple[dict[str, Any], str]  # for --json, and for people
+tool_argument = click.argument("tool", type=click.Choice(["claude", "codex", "cursor"]))
+user_option = click.option("--user", is_flag=True, help="For all of your projects, not only this working tree.")
+
+
+@click.group()
+def folder() -> None:
+    """Guard a working tree that several agents share.
+
+    \b
+    Example:
+      handoff folder install claude
+    """
+
+
+def command(run: Callable[..., Result]) -> click.Command:
+    """Adds --session and --json to a function that takes the session and returns its result."""
+
+    @functools.wraps(run)
+    def wrapper(session: str | None, as_json: bool, **arguments: object) -> None:
+        with refusals(as_json):
+            result, text = run(session_id(session), **arguments)
+        show(as_json, {"status": "OK", **result}, text)
+        raise click.exceptions.Exit(EXIT_CODES[result.get("status", "OK")])
+
+    return folder.command(run.__name__.replace("_", "-"))(session_option(json_option(wrapper)))
+
+
+def _git() -> "Git":
+    from bot.local.git import Git
+
+    return Git.require()
+
+
+@command
+@tool_argument
+@user_option
+def install(session: str, tool: str, user: bool) -> Result:
+    """Add the hook to an agent's settings, keeping the rest.
+
+    \b
+    Example:
+      handoff folder install codex
+    """
+    from bot.folder.install import install
+    from bot.local.state import state_root
+
+    path = install(tool, None if user else _git())
+    lines = [f"The hook is in {path}. It takes effect in new sessions."]
+    if tool == "codex":
+        lines.append(
+            f"In Codex, trust it with /hooks, and add {state_root()} to sandbox_workspace_write.writable_roots."
+        )
+    return {"file": str(path)}, "\n".join(lines)
+
+
+@command
+@tool_argument
+@user_option
+def uninstall(session: str, tool: str, user: bool) -> Result:
+    """Take the hook out of an agent's settings.
+
+    \b
+    Example:
+      handoff folder uninstall codex
+    """
+    from bot.folder.install import uninstall
+
+    path = uninstall(tool, None if user else _git())
+    return {"file": path and str(path)}, f"The hook is out of {path}." if path else "The hook was not installed there."
+
+
+@command
+@click.option("--minutes", type=click.FloatRange(0), default=10, show_default=True, help="What counts as recent.")
+def scan(session: str, minutes: float) -> Result:
+    """List changes with their owners, live sessions, locks and signs of a rival. Exit 8 if a change is foreign.
+
+    \b
+    Example:
+      handoff folder scan --minutes 30
+    """
+    from dataclasses import asdict
+
+    from bot.folder.scan import describe, scan
+
+    found = scan(_git(), session, minutes)
+    if any(file.foreign for file in found.files):
+        advice = "Leave the foreign files alone, or move to a folder of your own: handoff folder worktree NAME"
+        raise RefusalError("BLOCKED_COLLISION", describe(found, session), advice, **asdict(found))
+    return asdict(found), describe(found, session)
+
+
+@command
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+def claim(session: str, paths: tuple[str, ...]) -> Result:
+    """Take ownership of uncommitted changes. Do this only on the user's word.
+
+    \b
+    Example:
+      handoff folder claim src/refund.py
+    """
+    from bot.folder.actions import claim
+
+    claimed = claim(_git(), session, paths)
+    return {"paths": claimed}, f"Session {session} now owns: {', '.join(claimed) or 'nothing, as those are unchanged'}"
+
+
+@command
+@click.option("--list", "listing", is_flag=True, help="List the snapshots, newest first, instead of taking one.")
+def snapshot(session: str, listing: bool) -> Result:
+    """Keep a copy of all uncommitted work, without touching it.
+
+    \b
+    Example:
+      handoff folder snapshot --list
+    """
+    from bot.folder import actions, snapshots
+    from bot.folder.messages import some, when
+
+    found = snapshots.listing(_git()) if listing else [actions.snapshot(_git())]
+    text = "\n".join(
+        f"{one.id}  {when(one.taken_at)}  {some([one.label])}: {some(one.paths) or 'no changes'}"
+        + (f" (skipped: {some(one.skipped)})" if one.skipped else "")
+        for one in found
+    )
+    return {"snapshots": [one._asdict() for one in found]} if listing else found[0]._asdict(), text or "There are none."
+
+
+@command
+@click.argument("arguments", metavar="[ID [PATH]...]", nargs=-1)
+@click.option("--diff", type=click.File("rb"), help="Restore from this saved diff instead (- for standard input).")
+@click.option("--side", type=click.Choice(["plus", "minus"]), default="plus", help="The diff's side that was lost.")
+def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["plus", "minus"]) -> Result:
+    """Merge lost work back into the files as they are now. Exit 1 if any file was not restored.
+
+    \b
+    Examples:
+      handoff folder restore SNAPSHOT src/refund.py
+      handoff folder restore --diff saved.diff --side minus
+    """
+    from bot.folder import actions
+    from bot.folder.restore import restore_diff, restore_snapshot
+
+    if bool(arguments) == bool(diff):
+        raise click.UsageError("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE.")
+    git = _git()
+    if diff:
+        bring_back = functools.partial(restore_diff, git, diff.read(), side)
+    else:
+        bring_back = functools.partial(
+            restore_snapshot, git, arguments[0], [actions.relative(git, n) for n in arguments[1:]]
+        )
+    done = actions.restore(git, session, bring_back)
+    lines = [
+        f"{'restored' if f.restored else 'NOT restored'}: {f.path}{f.detail and f' ({f.detail})'}" for f in done.files
+    ]
+    status = "OK" if all(file.restored for file in done.files) else "ERROR"
+    result = {"status": status, "files": [file._asdict() for file in done.files], "backup": done.backup.id}
+    return result, "\n".join([*lines, f"What was there before is in snapshot {done.backup.id}."])
+
+
+@command
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+def delegate(session: str, paths: tuple[str, ...]) -> Result:
+    """Record the working copies that you hand to another model, and print a ticket.
+
+    \b
+    Example:
+      handoff folder delegate src/refund.py
+    """
+    from bot.folder.tickets import delegate
+
+    ticket, copies = delegate(_git(), paths)
+    named = ", ".join(path if data is not None else f"{path} (does not exist yet)" for path, data in copies.items())
+    return {"ticket": ticket, "paths": list(copies)}, f"Ticket {ticket}: {named}"
+
+
+@command
+@click.argument("ticket")
+@click.argument("pairs", metavar="DEST=FILE...", nargs=-1, required=True)
+def write_back(session: str, ticket: str, pairs: tuple[str, ...]) -> Result:
+    """Write the other model's versions, only if every delegated file is still as it was handed over.
+
+    \b
+    Example:
+      handoff folder write-back TICKET src/refund.py=answer.py
+    """
+    from bot.folder.tickets import write_back
+
+    sources = {
+        dest: Path(file).expanduser() for dest, _, file in (pair.partition("=") for pair in pairs) if dest and file
+    }
+    if len(sources) != len(pairs):
+        raise click.UsageError("Write each as DEST=FILE, and each DEST once.")
+    written = write_back(_git(), session, ticket, sources)
+    return {"paths": written}, f"Wrote {', '.join(written)}."
+
+
+@command
+@click.argument("name")
+@click.option("--ttl", type=Duration(), default="30m", show_default=True, help="When it lapses by itself.")
+@click.option("--purpose", default="", help="Shown to whoever it holds up.")
+def lock(session: str, name: str, ttl: float, purpose: str) -> Result:
+    """Take or extend a named lock for this session, across all worktrees.
+
+    \b
+    Example:
+      handoff folder lock database --ttl 10m --purpose "running migrations"
+    """
+    from bot.folder.locks import lock
+
+    taken = lock(_git(), session, name, ttl, purpose)
+    return vars(taken), f"{taken}."
+
+
+@command
+@click.argument("name")
+def unlock(session: str, name: str) -> Result:
+    """Release a lock that this session holds.
+
+    \b
+    Example:
+      handoff folder unlock database
+    """
+    from bot.folder.locks import unlock
+
+    released = unlock(_git(), session, name)
+    return {"released": released}, f"{name} is free." if released else f"{name} was not held."
+
+
+@command
+@click.argument("name")
+def worktree(session: str, name: str) -> Result:
+    """Make a working tree of your own beside this one, on a new branch NAME.
+
+    \b
+    Example:
+      handoff folder worktree refund
+    """
+    from bot.folder.actions import worktree
+
+    path = worktree(_git(), name)
+    return {"path": str(path), "branch": name}, f"Carry on in {path}. Uncommitted changes stay here."
+
+
+@command
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--section", required=True, metavar="TITLE", help="The heading to add under; made if there is none.")
+def note(session: str, file: Path, section: str) -> Result:
+    """Add standard input to one section of a shared Markdown file, losing nobody else's notes.
+
+    \b
+    Example:
+      echo "Rounding is half up." | handoff folder note NOTES.md --section Refunds
+    """
+    from bot.folder.notes import add_note
+
+    add_note(file, section, sys.stdin.buffer.read(), session)
+    return {"file": str(file)}, f"Added to {file}."
+
+
+@command
+@click.option("--finding", "findings", multiple=True, metavar="TEXT", help="What the other session should know.")
+def stand_down(session: str, findings: tuple[str, ...]) -> Result:
+    """Leave the work to a rival: note the state of things and release your locks. Nothing is merged.
+
+    \b
+    Example:
+      handoff folder stand-down --finding "the bug is in rounding"
+    """
+    from bot.folder.actions import stand_down, stand_down_text
+
+    path, noted = stand_down(_git(), session, findings)
+    return {"file": str(path), **noted}, f"{stand_down_text(session, noted)}\nSaved in {path}."

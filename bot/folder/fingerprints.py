@@ -1,0 +1,41 @@
+"""Telling cheaply whether a file has changed."""
+
+import hashlib
+import os
+import stat
+from pathlib import Path
+from typing import TypedDict
+
+MISSING = "missing"
+_MOST_BYTES_HASHED = 8 * 2**20
+
+
+class Fingerprint(TypedDict):
+    stat: str
+    digest: str
+
+
+def fingerprint(path: Path, known: Fingerprint | None = None) -> Fingerprint:
+    """The content is read only if the file's metadata differs from `known`, so merely touching it changes no digest."""
+    try:
+        info = path.lstat()
+    except OSError:
+        return {"stat": MISSING, "digest": MISSING}
+    signature = f"{info.st_ctime_ns} {info.st_mtime_ns} {info.st_size} {info.st_ino}"
+    if known and known["stat"] == signature:
+        return {"stat": signature, "digest": known["digest"]}
+    try:
+        if stat.S_ISLNK(info.st_mode):
+            content = os.fsencode(path.readlink())
+        elif stat.S_ISREG(info.st_mode):
+            content = path.read_bytes() if info.st_size <= _MOST_BYTES_HASHED else signature.encode()
+        else:
+            content = b""
+    except OSError:
+        content = signature.encode()
+    kind = f"{stat.S_IFMT(info.st_mode) | info.st_mode & stat.S_IXUSR:o}"
+    return {"stat": signature, "digest": f"{kind} {hashlib.sha256(content).hexdigest()[:24]}"}
+
+
+def differs(path: Path, known: Fingerprint) -> bool:
+    return fingerprint(path, known)["digest"] != known["digest"]

@@ -1,0 +1,135 @@
+"""Putting the hook into an agent's settings, and taking it out. Everything else there is kept."""
+
+import json
+import shlex
+import shutil
+import sysconfig
+from pathlib import Path
+from typing import Any
+
+from bot.core.decoding import decode_text
+from bot.core.refusal import RefusalError
+from bot.local.git import Git
+from bot.local.state import write_atomically
+
+HOOK = "handoff-hook"
+# The hook is named by an absolute path, so a project's copy goes where it is not shared with other machines.
+_IN_PROJECT = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
+_IN_HOME = {**_IN_PROJECT, "claude": ".claude/settings.json"}
+_LIFE = dict.fromkeys(("SessionStart", "Stop", "SubagentStop", "SessionEnd"))
+_EVENTS: dict[str, dict[str, str | None]] = {  # each with its matcher
+    "claude": dict.fromkeys(
+        ("PreToolUse", "PostToolUse", "PostToolUseFailure"), "Bash|Edit|MultiEdit|NotebookEdit|Write|Read"
+    )
+    | _LIFE,
+    "codex": dict.fromkeys(("PreToolUse", "PostToolUse"), "Bash|apply_patch|Edit|Write") | _LIFE,
+    "cursor": dict.fromkeys(("preToolUse", "postToolUse"), "Write|StrReplace|Edit|Delete")
+    | dict.fromkeys(("beforeShellExecution", "afterShellExecution", "beforeReadFile", "afterFileEdit"))
+    | dict.fromkeys(("sessionStart", "stop", "sessionEnd")),
+}
+
+
+def install(tool: str, git: Git | None) -> Path:
+    """For one working tree, or without one for all of the user's."""
+    path, command = _settings_path(tool, git), shlex.quote(_executable())
+    settings = _without_hook(_load(path))
+    if tool == "cursor":
+        settings.setdefault("version", 1)
+    for event, matcher in _EVENTS[tool].items():
+        entry = (
+            {"command": command}
+            if tool == "cursor"
+            else {"hooks": [{"type": "command", "command": command, "timeout": 30}]}
+        )
+        settings.setdefault("hooks", {}).setdefault(event, []).append(
+            {"matcher": matcher, **entry} if matcher else entry
+        )
+    is_new = not path.exists()
+    _save(path, settings)
+    if git and is_new:
+        _exclude(git, _IN_PROJECT[tool])
+    return path
+
+
+def uninstall(tool: str, git: Git | None) -> Path | None:
+    """None if the hook was not there."""
+    path = _settings_path(tool, git)
+    if (settings := _without_hook(_load(path))) == _load(path):
+        return None
+    if settings in ({}, {"version": 1}) and not path.is_symlink():
+        path.unlink()
+    else:
+        _save(path, settings)
+    return path
+
+
+def installed(git: Git) -> list[str]:
+    paths = {tool: _settings_path(tool, git) for tool in _EVENTS}
+    return [tool for tool, path in paths.items() if path.is_file() and HOOK.encode() in path.read_bytes()]
+
+
+def _settings_path(tool: str, git: Git | None) -> Path:
+    return git.root / _IN_PROJECT[tool] if git else Path.home() / _IN_HOME[tool]
+
+
+def _executable() -> str:
+    """A hook that is not found lets every call through, so the tool's PATH is not relied on."""
+    if found := shutil.which(HOOK, path=sysconfig.get_path("scripts")) or shutil.which(HOOK):
+        return str(Path(found).absolute())
+    raise RefusalError("ERROR", f"`{HOOK}` was not found.", "Install Handoff again, or put its scripts on PATH.")
+
+
+def _load(path: Path) -> dict[str, Any]:
+    try:
+        settings: dict[str, Any] = json.loads(decode_text(path.read_bytes()).strip("\ufeff \t\r\n") or "{}")
+        if not all(isinstance(entry, dict) for entries in settings.get("hooks", {}).values() for entry in entries):
+            raise TypeError
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise RefusalError(
+            "ERROR", f"{path} cannot be read as JSON: {error}", "Correct it; it was not changed."
+        ) from None
+    except (AttributeError, TypeError):
+        raise RefusalError(
+            "ERROR", f"{path} does not hold `hooks` as lists by event.", "Correct it; it was not changed."
+        ) from None
+    return settings
+
+
+def _without_hook(settings: dict[str, Any]) -> dict[str, Any]:
+    """What only held our hook goes with it."""
+
+    def is_ours(entry: Any) -> bool:
+        return isinstance(entry, dict) and str(entry.get("command", "")).rstrip("'\"").endswith(HOOK)
+
+    def remove(entries: list[Any]) -> bool:
+        """Whether that empties the list."""
+        had_some = bool(entries)
+        entries[:] = [
+            entry
+            for entry in entries
+            if not (is_ours(entry) or (isinstance(entry, dict) and remove(entry.get("hooks", []))))
+        ]
+        return had_some and not entries
+
+    hooks = settings.get("hooks", {})
+    for event in [event for event, entries in hooks.items() if remove(entries)]:
+        del hooks[event]
+        if not hooks:
+            del settings["hooks"]
+    return settings
+
+
+def _save(path: Path, settings: dict[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, (json.dumps(settings, indent=2, ensure_ascii=False) + "\n").encode())
+
+
+def _exclude(git: Git, name: str) -> None:
+    """Or the new file would be an uncommitted change of nobody's, and get `git add -A` denied."""
+    if git.maybe("check-ignore", name) is None:
+        exclude = git.common_dir / "info/exclude"
+        exclude.parent.mkdir(exist_ok=True)
+        with exclude.open("a") as file:
+            file.write(f"\n/{name}\n")

@@ -1,0 +1,96 @@
+"""What Claude Code, Codex and Cursor send to a hook, and what they take as an answer."""
+
+import os
+import re
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Kind(Enum):
+    SHELL = auto()
+    READ = auto()
+    WRITE = auto()
+    START = auto()
+    TURN_END = auto()
+    SUBAGENT_END = auto()
+    END = auto()
+    OTHER = auto()
+
+
+class Call(NamedTuple):
+    event: str
+    kind: Kind
+    owner: str  # the session, or `session/agent` for a subagent
+    cwd: Path
+    command: str = ""
+    paths: tuple[Path, ...] = ()
+    replaced: tuple[Path, ...] = ()  # those of `paths` that are overwritten or deleted whole
+
+    @property
+    def before(self) -> bool:
+        return self.event.lower().startswith(("pre", "before"))
+
+
+_BY_EVENT = {
+    "beforeshellexecution": Kind.SHELL,
+    "aftershellexecution": Kind.SHELL,
+    "beforereadfile": Kind.READ,
+    "afterfileedit": Kind.WRITE,
+    "sessionstart": Kind.START,
+    "stop": Kind.TURN_END,
+    "subagentstop": Kind.SUBAGENT_END,
+    "sessionend": Kind.END,
+}
+_BY_TOOL = {
+    **dict.fromkeys(("Bash", "Shell"), Kind.SHELL),
+    **dict.fromkeys(("Edit", "MultiEdit", "NotebookEdit", "StrReplace", "Write", "Delete", "apply_patch"), Kind.WRITE),
+    "Read": Kind.READ,
+}
+
+
+def read_call(data: Any) -> Call:
+    event, tool = data["hook_event_name"], data.get("tool_name")
+    session = data.get("conversation_id") or data["session_id"]
+    owner = f"{session}/{data['agent_id']}" if data.get("agent_id") else str(session)
+    given = data.get("tool_input") or data
+    cwd = Path(data.get("cwd") or (data.get("workspace_roots") or ["."])[0])
+    cwd /= given.get("workdir") or given.get("working_directory") or "."
+    kind = _BY_EVENT.get(event.lower()) or _BY_TOOL.get(tool, Kind.OTHER)
+    if kind is Kind.READ and event.lower().endswith("failure"):
+        kind = Kind.OTHER
+    command = given.get("command") or ""
+    if isinstance(command, list):
+        import shlex
+
+        command = shlex.join(command)
+    if tool == "apply_patch":
+        files = re.findall(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", command, re.MULTILINE)
+    else:
+        name = given.get("file_path") or given.get("notebook_path") or given.get("path")
+        files = [("whole" if tool in ("Write", "Delete") else "Update File", name)] if name else []
+    paths = {Path(os.path.realpath(cwd / name)): how for how, name in files}
+    replaced = tuple(path for path, how in paths.items() if how != "Update File")
+    return Call(event, kind, owner, cwd.absolute(), command if kind is Kind.SHELL else "", tuple(paths), replaced)
+
+
+def is_cursor(data: Any) -> bool:
+    """Cursor spells its events in camelCase, also when it runs hooks from Claude Code's settings."""
+    return isinstance(data, dict) and str(data.get("hook_event_name"))[:1].islower()
+
+
+def can_be_told(call: Call) -> bool:
+    """Whether the answer to this event reaches the agent."""
+    events = ("pretooluse", "posttooluse", "posttoolusefailure", "sessionstart", "beforeshellexecution")
+    return call.event.lower() in events
+
+
+def answer(call: Call, text: str, *, deny: bool) -> dict[str, Any]:
+    """Never `allow`: that would skip the user's own permission prompt."""
+    text = text[:9000]
+    if call.event[:1].islower():
+        if deny:
+            return {"permission": "deny", "user_message": text, "agent_message": text}
+        return {"agent_message" if call.before else "additional_context": text}
+    said = {"permissionDecision": "deny", "permissionDecisionReason": text} if deny else {"additionalContext": text}
+    return {"hookSpecificOutput": {"hookEventName": call.event, **said}}

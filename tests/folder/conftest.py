@@ -1,0 +1,24 @@
+import pytest
+
+from tests.folder.sessions import Session, sh
+
+
+@pytest.fixture
+def shop(tmp_path, own_git):
+    """A repository with three committed files."""
+    folder = tmp_path / "my shop"
+    folder.mkdir()
+    for name in ("a.py", "b.py", "共有.txt"):
+        (folder / name).write_text("one = 1\n")
+    sh(folder, "git init -b main && git add -A && git commit -m Start")
+    return folder
+
+
+@pytest.fixture
+def me(shop):
+    return Session("me", shop)
+
+
+@pytest.fixture
+def peer(shop):
+    return Session("peer", shop)
