@@ -9,12 +9,12 @@ from bot.folder.recovery.diff_reader import read_diff
 from bot.folder.recovery.files import LeftAloneError
 from bot.folder.recovery.merging import plan_file
 from bot.folder.recovery.patching import plan_patches
-from bot.folder.recovery.plan import ALREADY_THERE, FileResult, carry_out, left_alone, remarks
+from bot.folder.recovery.plan import FileResult, carry_out, left_alone, remarks
 from bot.folder.recovery.staging import restage
 from bot.folder.recovery.store import NOT_COPIED, Entry, Record, Snapshot, Store, Version
 from bot.local.git import Git
 
-__all__ = ["ALREADY_THERE", "FileResult", "Restored", "restore_diff", "restore_snapshot"]
+__all__ = ["FileResult", "Restored", "restore_diff", "restore_snapshot"]
 
 _SKIPPED = "the snapshot skipped it (too large, unreadable, or a repository of its own)"
 _LIST_THEM = "`handoff folder snapshot --list` shows them."

@@ -74,9 +74,9 @@ def _copy(git: Git, store: Store, head: str | None, changes: Mapping[str, str]) 
     work = {path: _copy_file(git, store, path) for path in sorted(changes)}
     # HEAD's versions are copied too, since a merge needs them after their commit has been pruned.
     versions = [*bases.values(), *(version for stages in index.values() for version in stages.values())]
-    needed = {version.blob for version in versions if version.mode != SUBMODULE and not store.size(version.blob)}
+    needed = {one.blob: one.algorithm for one in versions if one.mode != SUBMODULE and not store.size(one.blob)}
     for blob, data in tracked.blobs(git, needed):
-        store.put(data, like=blob)
+        store.put(data, needed[blob])
 
     entries = {}
     for path, copy in work.items():

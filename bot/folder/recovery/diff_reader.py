@@ -60,7 +60,7 @@ def read_diff(data: bytes) -> list[Patch]:
             patches.append(Patch(Side(name), Side(name), problem="the diff is a merge's, with more than two sides"))
             in_git_header = True
         elif _starts_file(lines, at):
-            if not in_git_header:
+            if not (in_git_header and _names_file(patches[-1], lines[at + 1])):
                 patches.append(Patch())
             _read_names(patches[-1], lines[at], lines[at + 1])
             in_git_header = False
@@ -85,6 +85,15 @@ def read_diff(data: bytes) -> list[Patch]:
 def _starts_file(lines: list[bytes], at: int) -> bool:
     marks = (b"--- ", b"+++ ", b"@@")
     return at + 2 < len(lines) and all(lines[at + step].startswith(mark) for step, mark in enumerate(marks))
+
+
+def _names_file(patch: Patch, line: bytes) -> bool:
+    """A git header may end without hunks, as a rename's does, and a plain diff of another file follow it."""
+    return _name(line) == "/dev/null" or _name(line).rstrip().endswith(patch.new.name.rstrip())
+
+
+def _name(line: bytes) -> str:
+    return _unquote(_DATE.sub(b"", line[4:]).strip())
 
 
 def _git_patch(names: bytes) -> Patch:
@@ -120,7 +129,7 @@ def _read_header(patch: Patch, line: bytes) -> None:
 
 def _read_names(patch: Patch, old: bytes, new: bytes) -> None:
     for side, line in ((patch.old, old), (patch.new, new)):
-        name = _unquote(_DATE.sub(b"", line[4:]).strip())
+        name = _name(line)
         if name == "/dev/null" or _EPOCH.search(line):
             side.exists = False
         if not side.name and name != "/dev/null":

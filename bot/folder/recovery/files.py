@@ -40,7 +40,7 @@ def read(root: Path, path: str) -> Content | None:
         if stat.S_ISDIR(found.st_mode):
             return None
         if stat.S_ISLNK(found.st_mode):
-            return Content(SYMLINK, os.readlink(os.fsencode(file)))
+            return Content(SYMLINK, os.readlink(os.fsencode(file)))  # noqa: PTH115 - a Path would tidy the target
         if not stat.S_ISREG(found.st_mode):
             raise LeftAloneError("it is not a regular file")
         if found.st_size > SIZE_LIMIT:

@@ -1,6 +1,7 @@
 """Placing a diff's hunks in a file by their text alone."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,7 +10,6 @@ from bot.folder.recovery.files import LeftAloneError
 
 CONTEXT, REMOVED, ADDED = b" ", b"-", b"+"
 _WORD = re.compile(rb"[\w\x80-\xff]")
-_AMBIGUOUS = "fits in more than one place"
 
 
 class Line(NamedTuple):
@@ -117,7 +117,9 @@ def _place(file: _File, hunk: Hunk) -> list[_Edit]:
         for view in file.views:
             fits = [fit for attempt in attempts for fit in _fits(file, view, attempt, whole=attempt == hunk)]
             if len(fits) > 1 and any(fit != fits[0] for fit in fits):
-                raise _MisfitError(_AMBIGUOUS)
+                raise _MisfitError("fits in more than one place")
+            if fits and fits[0] and hunk not in attempts and _belongs_elsewhere(file, hunk, fits[0][0].start):
+                raise _MisfitError("changes lines that have changed since")
             if fits:
                 return fits[0]
     if len(parts := hunk.split()) > 1:
@@ -133,11 +135,25 @@ def _attempts(hunk: Hunk) -> Iterator[list[Hunk]]:
     if hunk.text(REMOVED) and lead and trail:
         rounds.append([hunk.narrowed(lead, 0), hunk.narrowed(0, trail)])
     for attempts in rounds:
-        yield [one for one in attempts if _has_words(one.text(CONTEXT)) and _has_words(one.text(CONTEXT, REMOVED)) > 1]
+        yield [
+            one
+            for one in attempts
+            if _count_worded(one.text(CONTEXT)) and _count_worded(one.text(CONTEXT, REMOVED)) > 1
+        ]
 
 
-def _has_words(lines: list[bytes]) -> int:
-    """How many of them do. Blank lines and brackets are found anywhere."""
+def _belongs_elsewhere(file: _File, hunk: Hunk, place: int) -> bool:
+    """Whether its whole context stands around other lines, so that what fits with less context is a lookalike."""
+    lead, trail = hunk.margins()
+    context, view = hunk.text(CONTEXT), file.views[-1]
+    starts = [at + lead for at in view.find(context[:lead])] if lead else [0]
+    stops = view.find(context[-trail:]) if trail else [len(file.lines)]
+    sites = [(start, stops[index]) for start in starts if (index := bisect_left(stops, start)) < len(stops)]
+    return bool(sites) and not any(start <= place <= stop for start, stop in sites)
+
+
+def _count_worded(lines: list[bytes]) -> int:
+    """Only lines with a word in them say much about a place: blank lines and brackets are found anywhere."""
     return sum(1 for line in lines if _WORD.search(line))
 
 
@@ -163,7 +179,7 @@ def _refuse_double(file: _File, hunk: Hunk, places: list[int], *, whole: bool) -
     """Lines that are added beside open-ended context may be there already, a little further on."""
     added = hunk.text(ADDED)
     lead, _ = hunk.margins()
-    copies = file.views[-1].find(added) if _has_words(added) else []
+    copies = file.views[-1].find(added) if _count_worded(added) else []
     for at in places:
         if any(not whole or (copy >= at + lead if lead else copy < at) for copy in copies):
             raise _MisfitError("adds lines that the file already has in another place")

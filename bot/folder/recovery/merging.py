@@ -5,7 +5,7 @@ from contextlib import suppress
 from bot.folder.recovery import files, syntax
 from bot.folder.recovery.files import Content, LeftAloneError, is_executable, with_executable
 from bot.folder.recovery.plan import ALREADY_THERE, Step, remarks
-from bot.folder.recovery.store import Entry, Store, Version, blob_name
+from bot.folder.recovery.store import Entry, Store, Version
 from bot.local.git import Git, GitError
 from bot.local.merge import merge
 
@@ -58,7 +58,7 @@ def _mode(base: Version | None, saved: Content, now: Content, permissions: int) 
 def _is_version(git: Git, store: Store, path: str, version: Version, now: Content) -> bool:
     if now.is_link != (version.mode == files.SYMLINK):
         return False
-    return blob_name(now.data, version.blob) == version.blob or _checked_out(git, store, path, version) == now.data
+    return version.holds(now.data) or _checked_out(git, store, path, version) == now.data
 
 
 def _checked_out(git: Git, store: Store, path: str, version: Version | None) -> bytes | None:

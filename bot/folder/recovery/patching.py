@@ -1,6 +1,7 @@
 """Deciding what a diff does to each file as it is now."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply
 from bot.folder.recovery.plan import ALREADY_THERE, FileResult, Step, left_alone, remarks
 from bot.folder.recovery.store import blob_name
 
+_BACKUP_ENDINGS = (".orig", ".bak", ".old", "~")
 _MISCOUNTED = "the diff's line counts are wrong, so check that it was saved whole"
 
 
@@ -18,13 +20,21 @@ def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict
     """A file may come up several times, as in a series of commits. If one of its patches fails, none is applied."""
     steps: dict[str, Step] = {}
     refused: dict[str, FileResult] = {}
-    for patch in patches:
-        source, target = _paths(root, patch)
+    located = [(patch, *_paths(root, patch)) for patch in patches]
+    last = {target: patch for patch, _, target in located}
+    for patch, source, target in located:
         try:
+            if source != target and source in refused:
+                raise LeftAloneError(f"it comes from {source}, which was left alone")
             now = {path: steps[path].after if path in steps else files.read(root, path) for path in (source, target)}
+            current = now[target]
+            if patch is not last[target] and source == target and current and _is_result(last[target], current.data):
+                continue  # the whole series is there already
             for step in _plan(patch, source, target, now):
                 earlier = steps.get(step.path)
                 steps[step.path] = step._replace(before=earlier.before) if earlier else step
+            if patch.move == "rename":  # what had moved to the source moves on with it
+                steps |= {path: one._replace(moved_to=target) for path, one in steps.items() if one.moved_to == source}
         except LeftAloneError as reason:
             refused.setdefault(target, left_alone(target, reason))
     kept = [step for step in steps.values() if step.path not in refused and step.moved_to not in refused]
@@ -38,13 +48,11 @@ def _paths(root: Path, patch: Patch) -> tuple[str, str]:
     # A plain diff names one file twice: `a/x` and `b/x`, `x.orig` and `x`, or `before/x` and `after/x`.
     shared = without_prefixes(old, new)
     if not (old and new):
-        names = [name[2:] if name.startswith(("a/", "b/")) else name for name in (old or new,)]
+        names = [re.sub("^[ab]/", "", old or new)]
     elif shared and {old[:2], new[:2]} == {"a/", "b/"}:
         names = [shared[0]]
     else:
-        names = [
-            *sorted((new, old), key=lambda name: name in (f"{old}.orig", f"{new}.orig", f"{old}.bak", f"{new}.bak"))
-        ]
+        names = sorted((new, old), key=lambda name: name.endswith(_BACKUP_ENDINGS))
         names += shared[:1] if shared else ()
     names = [os.path.normpath(name).removeprefix(f"{root}/") for name in names]
     present = (name for name in names if files.is_inside(name) and os.path.lexists(root / name))
@@ -71,7 +79,7 @@ def _plan(patch: Patch, source: str, target: str, now: dict[str, Content | None]
         if existing.data and not _same_text(existing.data, after.data):
             raise LeftAloneError("the diff creates it, but it exists with other content")
         after = existing if existing.data else after
-    exact = bool(patch.new.blob) and blob_name(after.data).startswith(patch.new.blob)
+    exact = _is_result(patch, after.data)
     remark = syntax.vet(target, start, after, exact=exact) if after != existing else ""
     detail = remarks("as in the diff", remark, _MISCOUNTED if patch.miscounted else "")
     steps = [Step(target, existing, after, detail)]
@@ -86,8 +94,10 @@ def _created(patch: Patch) -> Content:
         if not data or b"\0" in data:
             raise LeftAloneError("the diff gives no target for this symlink")
         return Content(SYMLINK, data)
-    if not data and patch.new.blob and not any(blob_name(b"", "0" * n).startswith(patch.new.blob) for n in (40, 64)):
+    if not data and patch.new.blob and not _is_result(patch, data):
         raise LeftAloneError("the diff ends before its content")
+    if _is_result(patch, with_returns := data.replace(b"\n", b"\r\n")):  # saving the diff lost them
+        data = with_returns
     umask = os.umask(0o077)
     os.umask(umask)
     return Content((0o100777 if files.is_executable(patch.new.mode or REGULAR) else 0o100666) & ~umask, data)
@@ -101,7 +111,14 @@ def _patched(patch: Patch, now: Content | None) -> Content:
     mode = now.mode
     if patch.new.mode and patch.new.mode != patch.old.mode and not now.is_link:
         mode = files.with_executable(mode, files.is_executable(patch.new.mode))
+    if _is_result(patch, now.data):
+        return Content(mode, now.data)
     return Content(mode, apply_hunks(now.data, _in_encoding_of(now.data, patch.hunks)))
+
+
+def _is_result(patch: Patch, data: bytes) -> bool:
+    """Whether these are exactly the lost bytes, by the hash in git's `index` line."""
+    return bool(patch.new.blob) and any(blob_name(data, name).startswith(patch.new.blob) for name in ("sha1", "sha256"))
 
 
 def _whole(patch: Patch, mark: bytes) -> bytes:

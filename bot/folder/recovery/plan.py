@@ -40,7 +40,7 @@ def carry_out(git: Git, label: str, steps: Sequence[Step]) -> tuple[Snapshot, di
     # Deletions go first, since a folder may take a file's place, or a file a folder's.
     for step in sorted(steps, key=lambda step: (step.moved_to is not None, step.after is not None)):
         try:
-            if step.moved_to and not results[step.moved_to].restored:
+            if step.moved_to in results and not results[step.moved_to].restored:
                 raise LeftAloneError(f"it could not be moved to {step.moved_to}")
             if step.before != step.after:
                 entry = backup.entries.get(step.path)

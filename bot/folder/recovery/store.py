@@ -27,6 +27,13 @@ class Version(NamedTuple):
     mode: int
     blob: str
 
+    @property
+    def algorithm(self) -> str:
+        return "sha256" if len(self.blob) == 64 else "sha1"
+
+    def holds(self, data: bytes) -> bool:
+        return blob_name(data, self.algorithm) == self.blob
+
 
 NOT_COPIED = Version(0, "")
 
@@ -56,9 +63,9 @@ class Record(NamedTuple):
     entries: dict[str, Entry]
 
 
-def blob_name(data: bytes, like: str = "") -> str:
-    """Git's name for these bytes: SHA-1, unless `like` is from a SHA-256 repository."""
-    hashed = hashlib.new("sha256" if len(like) == 64 else "sha1", b"blob %d\0" % len(data), usedforsecurity=False)
+def blob_name(data: bytes, algorithm: str = "sha1") -> str:
+    """Git's name for these bytes."""
+    hashed = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
     hashed.update(data)
     return hashed.hexdigest()
 
@@ -92,8 +99,8 @@ class Store:
         except FileNotFoundError:
             return None
 
-    def put(self, data: bytes, like: str = "") -> str:
-        blob = blob_name(data, like)
+    def put(self, data: bytes, algorithm: str = "sha1") -> str:
+        blob = blob_name(data, algorithm)
         if self.size(blob) != len(data):  # also mends a file that a power cut left short
             files.replace(self._blobs / blob, Content(_PRIVATE, data))
         return blob
@@ -105,7 +112,7 @@ class Store:
             data = (self._blobs / version.blob).read_bytes()
         except OSError:
             raise LeftAloneError("the snapshot has no copy of it") from None
-        if blob_name(data, version.blob) != version.blob:
+        if not version.holds(data):
             raise LeftAloneError("the snapshot's copy of it is damaged")
         return Content(version.mode, data)
 

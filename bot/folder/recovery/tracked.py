@@ -44,7 +44,7 @@ def blobs(git: Git, names: Collection[str]) -> Iterator[tuple[str, bytes]]:
 
 
 def _read(git: Git, sizes: dict[str, int]) -> Iterator[tuple[str, bytes]]:
-    answer = git.run("--no-replace-objects", "cat-file", "--batch", stdin=_lines(sizes))
+    answer = git.run("cat-file", "--batch", stdin=_lines(sizes))
     position = 0
     for name, size in sizes.items():
         start = answer.index(b"\n", position) + 1

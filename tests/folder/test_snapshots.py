@@ -1,0 +1,245 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from bot.core.refusal import RefusalError
+from bot.folder.recovery.files import SIZE_LIMIT
+from bot.folder.recovery.store import DAY, Store, blob_name
+from bot.folder.restore import restore_snapshot
+from bot.folder.snapshots import listing, take
+from bot.folder.status import read_status
+from bot.local.git import Git
+from tests.folder.worktree import failures, new_tree, numbered
+
+PROJECT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def tree(tmp_path):
+    with new_tree(tmp_path) as tree:
+        yield tree
+
+
+def make_every_kind_of_change(tree):
+    names = ("edited", "both", "deleted", "removed", "uncached", "old name", "run.sh", "to-link", "to-folder", "dir/x")
+    tree.record({name: f"# {name}\n".encode() for name in names} | {"link": "edited", "image": b"\0\1"})
+    tree.run("mv", "old name", "新しい 名前")
+    tree.stage({"both": b"staged\r\n", "added": b"\0\xff", "removed": None, "added-then-gone": b"only in the index"})
+    tree.run("rm", "--cached", "uncached")
+    tree.write({"deleted": None, "added-then-gone": None, "to-folder": None, "dir/x": None})
+    (tree.root / "dir").rmdir()
+    tree.write({"edited": b"a\r\nb\nc", "both": b"unstaged\r\n", "image": b"\0\2", "link": "./dir/", "to-link": "gone"})
+    tree.write({"to-folder/in": b"1", "dir": b"2", "資料/メモ.txt": "表".encode("cp932"), "empty": b"", "soon": b"3"})
+    tree.write({'-*[a] "\n\t': b"odd name", ":(top)x": b"4", "secret": b"5"})
+    tree.run("add", "--intent-to-add", "soon")
+    (tree.root / "run.sh").chmod(0o755)
+    (tree.root / "secret").chmod(0o600)
+
+
+@pytest.mark.parametrize("hashes", ["sha1", "sha256"])
+def test_every_kind_of_work_comes_back_byte_for_byte(tmp_path, hashes):
+    with new_tree(tmp_path, f"--object-format={hashes}") as tree:
+        make_every_kind_of_change(tree)
+        before = tree.state()
+        snapshot = take(tree, "before reset")
+        tree.wipe()
+        tree.run("gc", "--prune=now")
+        assert tree.state() != before
+
+        assert failures(restore_snapshot(tree, snapshot.id, [])) == {}
+        assert tree.state() == before
+        again = restore_snapshot(tree, snapshot.id, [])
+        assert {(file.restored, file.detail) for file in again.files} == {(True, "already there")}
+        assert tree.state() == before
+
+
+def test_nothing_in_the_repository_is_touched_so_nothing_can_be_pushed(tree):
+    make_every_kind_of_change(tree)
+
+    def everything():
+        return tree.files(), {file: file.read_bytes() for file in tree.common_dir.rglob("*") if file.is_file()}
+
+    before = everything()
+    take(tree, "test")
+    assert everything() == before
+
+
+def test_raw_bytes_are_kept_whatever_the_filters_say(tree):
+    tree.run("config", "core.autocrlf", "true")
+    tree.run("config", "filter.shout.clean", "tr a-z A-Z")
+    tree.run("config", "filter.shout.smudge", "tr A-Z a-z")
+    tree.record({".gitattributes": b"*.up filter=shout\n", "a.txt": b"one\r\n", "b.up": b"quiet\r\n"})
+    work = {"a.txt": b"one\r\nmixed\n", "b.up": b"MiXeD\n", "new.txt": b"unix\n"}
+    assert failures(restore_snapshot(tree, tree.lose(work), [])) == {}
+    assert {path: tree.read(path) for path in work} == work
+
+
+def test_work_before_the_first_commit(tree):
+    tree.stage({"a": b"staged"})
+    tree.write({"a": b"unstaged", "b": b"untracked"})
+    before = tree.state()
+    assert failures(restore_snapshot(tree, tree.lose({}), [])) == {}
+    assert tree.state() == before
+
+
+def test_a_merge_still_works_when_the_base_commit_is_pruned(tree):
+    tree.record({"a": numbered()})
+    base, lost = tree.commit("HEAD"), tree.lose({"a": numbered(n2="lost")})
+    tree.stage({"a": numbered(n19="newer")})
+    tree.run("commit", "--amend", "-m", "Other")
+    tree.run("reflog", "expire", "--expire=now", "--all")
+    tree.run("gc", "--prune=now")
+    assert tree.commit(base) is None
+    restore_snapshot(tree, lost, [])
+    assert tree.read("a") == numbered(n2="lost", n19="newer")
+
+
+def test_a_half_resolved_conflict_is_kept_with_its_sides(tree):
+    tree.record({"a": b"base\n"})
+    tree.write({"a": b"stashed\n"})
+    tree.run("stash")
+    tree.record({"a": b"committed\n"})
+    assert tree.maybe("stash", "pop") is None
+    (result,) = restore_snapshot(tree, tree.lose({"a": b"half resolved\n"}), []).files
+    assert tree.read("a") == b"half resolved\n"
+    sides = [Path(part.partition(" is at ")[2]).read_bytes() for part in result.detail.split("; ") if " is at " in part]
+    assert sides == [b"base\n", b"committed\n", b"stashed\n"]
+
+
+def test_many_changed_files(tree):
+    tree.record({f"f{number}": b"old %d" % number for number in range(210)})
+    tree.write({f"f{number}": b"new %d" % number for number in range(205)})
+    before = tree.state()
+    assert len(restore_snapshot(tree, tree.lose({}), []).files) == 205
+    assert tree.state() == before
+
+
+def test_hand_made_ignored_files_are_kept_and_build_output_is_not(tree):
+    tree.record({".gitignore": b"*\n!.gitignore\n"})
+    kept = {".env": b"KEY=1", "local/deep/notes.md": b"notes", "build/.env": b"KEY=2"}
+    built = ("node_modules/x/index.js", "local/__pycache__/a.pyc", "a.pyc", "myenv/pyvenv.cfg", "myenv/lib/a.py")
+    tree.write(kept | dict.fromkeys(built, b"x") | {f"data/{number}": b"" for number in range(501)})
+    ignored = [".env", "local/", "build/.env", "node_modules/", "a.pyc", "myenv", "data/", "missing", "../gitconfig"]
+    snapshot = take(tree, "test", ignored=ignored)
+    assert (set(snapshot.paths), snapshot.skipped) == (set(kept), ("data/",))
+    tree.run("clean", "-fdx")
+    assert list(failures(restore_snapshot(tree, snapshot.id, []))) == ["data/"]
+    assert {path: tree.read(path) for path in kept} == kept
+
+
+def test_what_cannot_be_copied_is_named(tree):
+    tree.record({"pipe": b""})
+    tree.write({"small": b"x", "huge": b"", "pipe": None})
+    os.truncate(tree.root / "huge", SIZE_LIMIT + 1)
+    os.mkfifo(tree.root / "pipe")
+    tree.run("init", "nested")
+    snapshot = take(tree, "test")
+    assert (snapshot.paths, snapshot.skipped) == (("small",), ("huge", "nested/", "pipe"))
+    assert tuple(failures(restore_snapshot(tree, snapshot.id, []))) == snapshot.skipped
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root can read anything")
+def test_an_unreadable_file_is_named(tree):
+    tree.write({"locked": b"x"})
+    (tree.root / "locked").chmod(0)
+    assert take(tree, "test").skipped == ("locked",)
+
+
+def test_listing_is_newest_first_across_worktrees_and_without_repeats(tree, tmp_path):
+    tree.record({"a": b"1"})
+    tree.run("worktree", "add", str(tmp_path / "other"))
+    tree.write({"a": b"2"})
+    first = take(tree, "first", owners={"a": ["one"]})
+    other = take(Git.find(tmp_path / "other"), "other")
+    assert listing(tree) == [other, first]
+    again = take(tree, "again", owners={"a": ("one",)})
+    assert listing(tree) == [again, other]
+    assert (again.id, again.owners, again.root) == (first.id, {"a": ["one"]}, str(tree.root))
+
+
+def test_expiry_removes_content_that_no_later_snapshot_needs(tree, monkeypatch):
+    tree.write({"old": b"old secret", "kept": b"still wanted"})
+    old = take(tree, "old")
+    folder, now = Store(tree).folder, time.time()
+    os.utime(folder / "records" / f"{old.id}.json", (now - DAY, now - DAY))
+    tree.write({"old": None})
+    take(tree, "newer")
+    monkeypatch.setattr(time, "time", lambda: now + 13.5 * DAY)
+    tree.write({"kept": None})
+    take(tree, "newest")
+    assert [snapshot.label for snapshot in listing(tree)] == ["newest", "newer"]
+    assert [file.read_bytes() for file in (folder / "blobs").iterdir()] == [b"still wanted"]
+    monkeypatch.setattr(time, "time", lambda: now + 15 * DAY)
+    assert [snapshot.label for snapshot in listing(tree)] == ["newest"]
+
+
+def test_the_store_is_private(tree):
+    tree.write({"a": b"x"})
+    take(tree, "test")
+    assert Store(tree).folder.stat().st_mode & 0o077 == 0
+
+
+def test_a_newer_format_is_refused_and_hides_no_other_snapshot(tree):
+    first = take(tree, "first")
+    tree.write({"a": b"x"})
+    second = take(tree, "second")
+    file = Store(tree).folder / "records" / f"{first.id}.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 99}))
+    assert listing(tree) == [second]
+    with pytest.raises(RefusalError, match="newer Handoff"):
+        restore_snapshot(tree, first.id, [])
+
+
+def test_damaged_content_is_never_restored(tree):
+    lost = tree.lose({"a": b"right"})
+    (Store(tree).folder / "blobs" / blob_name(b"right")).write_bytes(b"wrong")
+    assert "damaged" in failures(restore_snapshot(tree, lost, []))["a"]
+    assert tree.files() == {}
+
+
+def test_concurrent_snapshots_are_all_kept(tree):
+    tree.write({"a": b"x"})
+    with ThreadPoolExecutor(8) as pool:
+        taken = list(pool.map(lambda number: take(tree, "test", owners={"a": [str(number)]}), range(8)))
+    assert sorted(snapshot.id for snapshot in listing(tree)) == sorted({snapshot.id for snapshot in taken})
+    assert len(listing(tree)) == 8
+
+
+def run_python(tree, code):
+    start = "import os, sys; from bot.folder.snapshots import take; from bot.local.git import Git\n"
+    environment = os.environ | {"PYTHONPATH": str(PROJECT)}
+    command = [sys.executable, "-c", start + code]
+    return subprocess.run(command, cwd=tree.root, env=environment, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize("renames", [0, 1, 2])
+def test_a_killed_snapshot_leaves_nothing_half_made(tree, renames):
+    tree.write({"a": b"1", "b": b"2"})
+    before = tree.files()
+    killer = f"left = iter(range({renames}, -1, -1))\n"
+    killer += "sys.addaudithook(lambda event, _: event == 'os.rename' and not next(left) and os.kill(os.getpid(), 9))\n"
+    assert run_python(tree, killer + "take(Git.require(), 'killed')").returncode == -signal.SIGKILL
+    assert listing(tree) == []
+    restore_snapshot(tree, tree.lose({}), [])
+    assert tree.files() == before
+
+
+def test_taking_one_is_cheap(tree, monkeypatch):
+    loaded = run_python(tree, "print(*sys.modules)").stdout.split()
+    assert "bot.folder.snapshots" in loaded
+    assert not {"dataclasses", "tempfile", "bot.folder.restore"} & set(loaded)
+
+    tree.record({f"f{number}": b"%d" % number for number in range(30)})
+    tree.write({f"f{number}": b"new" for number in range(30)})
+    status, calls, run = read_status(tree), [], tree.run
+    monkeypatch.setattr(tree, "run", lambda *words, **options: calls.append(words[0]) or run(*words, **options))
+    take(tree, "first", status=status)
+    take(tree, "repeat", status=status)
+    assert calls == ["ls-tree", "ls-files", "cat-file", "cat-file", "ls-tree", "ls-files"]
