@@ -32,6 +32,7 @@ bench: .venv/.runtime
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Handoff needs Python 3.11 or later: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
+	@$(BIN)/python -m compileall -q bot
 	@touch $@
 
 .venv/.development: .venv/.runtime requirements-dev.txt

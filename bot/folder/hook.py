@@ -1,10 +1,13 @@
 """`handoff-hook`: the entry point that agents' tools call. Its own failure never stops the tool."""
 
+import gc
 import json
+import os
 import sys
 
 
 def main() -> None:
+    gc.disable()  # the process is too short-lived to gain from collecting, or from tidying up at its end
     data = result = None
     try:
         data = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape"))
@@ -17,4 +20,5 @@ def main() -> None:
     from bot.folder.protocol import is_cursor
 
     if result or is_cursor(data):
-        print(json.dumps(result or {}))
+        print(json.dumps(result or {}), flush=True)
+    os._exit(0)

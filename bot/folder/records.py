@@ -90,7 +90,7 @@ def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
             records = empty()
         yield records
         _expire(records, time.time() - _KEPT_SECONDS)
-        file.save(dict(records))
+        file.save(dict(records), durable=False)  # every tool call waits for this, and losing it loses no work
 
 
 def _checked(content: Any) -> Records:

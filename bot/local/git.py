@@ -24,7 +24,11 @@ class Git:
     @classmethod
     def find(cls, folder: Path | None = None) -> "Git | None":
         """The working tree that holds this folder, by default the current one."""
-        probe = cls(folder or Path(), Path())
+        start = (folder or Path()).resolve()
+        root = next((place for place in (start, *start.parents) if os.path.lexists(place / ".git")), None)
+        if root and (root / ".git/HEAD").is_file() and os.environ.keys().isdisjoint({"GIT_DIR", "GIT_WORK_TREE"}):
+            return cls(root, (root / ".git").resolve())  # an ordinary clone, found without starting git
+        probe = cls(start, Path())
         try:
             found = probe.run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
         except GitError as error:

@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,9 +23,9 @@ class DamagedStateError(RefusalError):
 def state_root() -> Path:
     if given := os.environ.get("HANDOFF_STATE_DIR"):
         return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 (pathlib raises for an unknown user)
-    import platformdirs
-
-    return platformdirs.user_state_path("handoff")
+    # Where platformdirs would put it. Importing that would take a sixth of the hook's time.
+    usual = "Library/Application Support" if sys.platform == "darwin" else ".local/state"
+    return Path(os.environ.get("XDG_STATE_HOME", "").strip() or Path.home() / usual, "handoff")
 
 
 def state_folder(identity: Path | str) -> Path:
@@ -58,10 +59,10 @@ class StateFile:
                 "Repair it, or move it away and start this step again.",
             ) from None
 
-    def save(self, content: dict[str, Any]) -> None:
+    def save(self, content: dict[str, Any], *, durable: bool = True) -> None:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self.path, json.dumps({"version": FORMAT_VERSION, **content}, indent=1).encode())
+            write_atomically(self.path, json.dumps({"version": FORMAT_VERSION, **content}).encode(), durable=durable)
         except OSError as error:
             raise _unusable(error) from None
 
@@ -78,7 +79,7 @@ class StateFile:
             yield
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
     """A reader, or a crash, sees the old content or the new. An existing file keeps its mode and its links."""
     path = path.resolve()
     scratch = path.with_name(f".handoff-{os.urandom(6).hex()}.tmp")
@@ -87,8 +88,9 @@ def write_atomically(path: Path, data: bytes) -> None:
             if path.exists():
                 scratch.chmod(path.stat().st_mode)
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:  # also through a power cut
+                file.flush()
+                os.fsync(file.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
