@@ -11,7 +11,7 @@ _GIT_READS = frozenset(
 GIT_HARMLESS = _GIT_READS | {"branch", "config", "fetch", "help", "push", "reflog", "remote", "tag"}
 _SUSPECTS = frozenset(
     {"rm", "unlink", "shred", "trash", "trash-put", "rimraf", "mv", "cp", "ln", "dd", "tee", "truncate", "-delete"}
-    | {"eval", "sh", "bash", "zsh", "dash", "ksh", "fish", "source", "alias", "xargs"}
+    | {"rsync", "sponge", "eval", "sh", "bash", "zsh", "dash", "ksh", "fish"}
 )
 _VIEWERS = frozenset({"cat", "head", "tail", "nl", "less", "more", "bat", "tac", "od", "hexdump", "strings", "diff"})
 _SCRIPTED = frozenset({"sed", "awk", "grep", "egrep", "fgrep", "rg", "jq"})  # their first operand is not a file
@@ -52,11 +52,16 @@ def may_harm(command: str) -> bool:
         text = text.replace(mark, "")
     for mark in ";&|()<\n":
         text = text.replace(mark, " ; ")
-    words = [word.rpartition("/")[2].rpartition("=")[2].removesuffix(".exe") for word in text.split()]
-    for word, following in zip(words, [*words[1:], ";"], strict=False):
-        if word in _SUSPECTS or (word == "git" and following not in GIT_HARMLESS):
+    words = text.split()
+    for before, word, following in zip([";", *words], words, [*words[1:], ";"], strict=False):
+        name = word.rpartition("/")[2].rpartition("=")[2].removesuffix(".exe")
+        if name in _SUSPECTS or (name == "git" and following not in GIT_HARMLESS):
             return True
-    return "gh" in words and ("checkout" in words or "co" in words or "merge" in words)
+        if name == "gh" and not {"checkout", "co", "merge"}.isdisjoint(words):
+            return True
+        if (name == "install" and before in (";", "sudo")) or ("bin/" in word and any(mark in name for mark in "*?[")):
+            return True
+    return False
 
 
 def only_reads(command: str) -> bool:
@@ -105,7 +110,7 @@ def _unquoted(token: str) -> str:
 
 def _reads(words: list[str]) -> bool:
     program, *arguments = words
-    if ">" in arguments or any(word.startswith("#") and "\n" in word for word in arguments):
+    if ">" in arguments or "\n" in "".join(arguments).partition("#")[2]:  # a comment's quote can hide a line
         return False
     if program in _WRITING_OPTIONS and any(re.match(_WRITING_OPTIONS[program], word) for word in arguments):
         return False

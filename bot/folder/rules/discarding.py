@@ -28,8 +28,7 @@ def restore(git: Invocation) -> None:
     elif options.has("worktree"):
         overwrite(git, pathspecs, source or "HEAD")
     else:
-        stage(git, git.matching(pathspecs, git.tree.differing(source or "HEAD")))
-        unstage(git, pathspecs)
+        unstage(git, pathspecs, source or "HEAD")
 
 
 def checkout_index(git: Invocation) -> None:
@@ -56,17 +55,10 @@ def clean(git: Invocation) -> None:
         removed = git.matching(pathspecs, [*tree.untracked(), *tree.ignored])
     elif not options.has("X"):
         # Git's dry run does not know what an earlier part of the command unstages.
-        was = tree.scene.status.changes
-        removed |= git.matching(
-            pathspecs, (path for path in tree.staged() | tree.untracked() if _newly(git, path, was))
-        )
+        removed |= git.matching(pathspecs, tree.loosened)
     tree.discard(within(tree.changes, removed), git.name)
     if options.has("x", "X"):
         tree.endanger(within(tree.ignored, removed) | within(removed, tree.ignored))
-
-
-def _newly(git: Invocation, path: str, was: dict[str, str]) -> bool:
-    return was[path][0] == "A" and git.tree.changes[path] != was[path]
 
 
 def _would_clean(git: Invocation, arguments: list[str]) -> set[str] | None:

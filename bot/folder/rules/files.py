@@ -9,7 +9,7 @@ from bot.folder.rules.tree import Tree, Trees, lineage, within
 from bot.folder.scene import Advice
 from bot.folder.shell.call import OVERWRITE, UNKNOWN, Call, is_folder, locate
 
-_TRANSFER_OPTIONS = "target-directory,t= suffix,S= force,f"
+_TRANSFER_OPTIONS = "target-directory,t= suffix,S= force,f mode,m= owner,o= group,g="
 _MOST_FOLDERS = 400  # searched for checkouts inside a folder that is deleted
 
 
@@ -19,15 +19,34 @@ def judge_files(trees: Trees, call: Call) -> None:
         options = read_options(call.arguments, "recursive,r,R version")
         recursive = options.has("recursive") or program in ("trash", "trash-put", "rimraf")
         paths = [locate(call.folder, word) for word in options.operands if word]
+        paths = [path for path in paths if _may_exist(path)]
         if not options.has("help", "version"):
             delete(trees, (path for path in paths if recursive or not _is_real_folder(path)), program)
-    elif program in ("mv", "cp", "ln"):
+    elif program in ("mv", "cp", "ln", "install"):
         options = read_options(call.arguments, _TRANSFER_OPTIONS)
-        if not options.has("help") and (program != "ln" or options.has("force")):
+        if (
+            not options.has("help")
+            and (program, options.has("d")) != ("install", True)
+            and (program != "ln" or options.has("force"))
+        ):
             move_or_copy(trees, call, options, program)
+    elif program == "rsync":
+        _rsync(trees, call)
     elif names := _emptied(call):
         paths = [_followed(locate(call.folder, name)) for name in names if name]
         delete(trees, (path for path in paths if not is_folder(path)), f"> {names[0]}" if program == ">" else program)
+
+
+def _rsync(trees: Trees, call: Call) -> None:
+    options = read_options(call.arguments, "dry-run,n rsh,e= exclude= include= filter,f= exclude-from= files-from=")
+    if options.has("dry-run") or len(options.operands) < 2 or ":" in options.operands[-1]:
+        return
+    *sources, destination = options.operands
+    sources = [f"{source}." if source.endswith("/") else source for source in sources]  # its contents, to `cp`
+    if any(name.startswith("del") for name in options.given):
+        names = (source.rpartition("/")[2] for source in sources)
+        delete(trees, (f"{locate(call.folder, f'{destination}/{name}')}/{UNKNOWN}" for name in names), "rsync --delete")
+    move_or_copy(trees, call._replace(program="cp"), Options({}, [*sources, destination], None), "rsync")
 
 
 def _emptied(call: Call) -> list[str]:
@@ -35,7 +54,7 @@ def _emptied(call: Call) -> list[str]:
         return call.arguments
     if call.program == "dd":
         return [word.removeprefix("of=") for word in call.arguments if word.startswith("of=")]
-    if call.program not in ("tee", "truncate"):
+    if call.program not in ("tee", "sponge", "truncate"):
         return []
     options = read_options(call.arguments, "append,a size,s= reference,r=")
     return [] if options.has("append", "help") else options.operands
@@ -60,8 +79,8 @@ def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> No
             overwritten += _merged(trees, origin, path)
         else:
             overwritten.append(_followed(path) if call.program == "cp" else path)
-    if not options.has("n", "no-clobber"):
-        delete(trees, overwritten, command)
+    keeps = options.has("n", "no-clobber")
+    delete(trees, (path for path in overwritten if not (keeps and _may_exist(path))), command)
     if call.program == "mv":
         for tree, paths in _by_tree(trees, [locate(call.folder, source) for source in sources]).items():
             if moved := within(tree.changes, paths):
@@ -87,7 +106,7 @@ def delete(trees: Trees, paths: Iterable[str], command: str) -> None:
             lost |= tree.staged()
         if lost or "" in targets or ".git" in targets:
             tree.discard(lost, command)
-        others = [target for target in targets if target not in tree.changes]
+        others = [path for path in targets if path not in tree.changes and _may_exist(f"{tree.root}/{path}")]
         if others and (ignored := within(tree.ignored, others) | within(_known(others), tree.ignored)):
             tree.endanger(ignored)
 
@@ -97,16 +116,15 @@ def _known(targets: list[str]) -> list[str]:
 
 
 def _by_tree(trees: Trees, paths: Iterable[str]) -> dict[Tree, list[str]]:
-    """What exists of these paths, from the root of each working tree that they reach."""
+    """These paths, from the root of each working tree that they reach."""
     found: dict[Tree, list[str]] = defaultdict(list)
     for path in paths:
-        if UNKNOWN not in path and not os.path.lexists(path):
-            continue
         if tree := trees.holding(path.rpartition("/")[0]):
             found[tree].append(path.removeprefix(f"{tree.root}/"))
-        for root in _checkouts_in(path, trees.start):
-            if tree := trees.holding(root):
-                found[tree].append("")
+        known, unknown, rest = path.partition(UNKNOWN)
+        for root in _checkouts_in(known.rpartition("/")[0] if unknown else path, trees.start):
+            if root.startswith(known) and (tree := trees.holding(root)):
+                found[tree].append(unknown + rest)
     return found
 
 
@@ -131,6 +149,10 @@ def _checkouts_in(path: str, start: str) -> list[str]:
         except OSError:
             continue
     return roots
+
+
+def _may_exist(path: str) -> bool:
+    return UNKNOWN in path or os.path.lexists(path)
 
 
 def _is_real_folder(path: str) -> bool:

@@ -75,9 +75,7 @@ def reset(git: Invocation) -> None:
         tree.discard(tree.tracked() | tree.differing(commit), f"git reset --{mode}", Advice.WORKTREE)
         tree.need_solitude(f"git reset --{mode}")
     elif not options.has("soft"):
-        if pathspecs:
-            stage(git, git.matching(pathspecs, tree.differing(commit)))
-        unstage(git, pathspecs)
+        unstage(git, pathspecs, commit)
 
 
 def read_tree(git: Invocation) -> None:
@@ -133,8 +131,15 @@ def integrate(git: Invocation) -> None:
         tree.discard(tree.tracked(), f"{git.name} --{'abort' if options.has('abort') else 'skip'}", Advice.WORKTREE)
     elif options.has("continue"):
         record(git, tree.staged())
-    elif git.verb == "merge" and not options.has("quit"):
-        _autostash(git, "merge.autostash")
+    elif git.verb != "am" and not options.has("quit"):
+        if git.verb == "merge":
+            _autostash(git, "merge.autostash")
+        # A deleted file is never in git's way: it comes back.
+        if deleted := {path for path, code in tree.changes.items() if code[1] == "D"}:
+            spans = (f"HEAD...{name}" if git.verb == "merge" else f"{name}^!" for name in options.operands)
+            written = (path for span in spans for path in tree.names("diff", "--name-only", "-z", span, "--") or ())
+            if revived := deleted.intersection(written):
+                tree.discard(revived, git.name, Advice.WORKTREE)
 
 
 def stash(git: Invocation) -> None:

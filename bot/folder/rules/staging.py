@@ -13,7 +13,9 @@ def add(git: Invocation) -> None:
     pathspecs = git.pathspecs(options.operands)
     if options.has("dry-run", "refresh"):
         return
-    if not pathspecs and not options.has("all", "update", "patch", "interactive", "edit", "renormalize"):
+    if not pathspecs and not options.has(
+        "all", "update", "patch", "interactive", "edit", "renormalize", "no-ignore-removal"
+    ):
         return
     paths = tree.unstaged()
     if not options.has("update", "patch", "edit", "renormalize"):
@@ -37,9 +39,14 @@ def stage(git: Invocation, paths: set[str]) -> None:
     git.tree.protect(paths, f"`{git.name}` would stage changes that are not yours.", Advice.COMMIT_YOUR_PATHS)
 
 
-def unstage(git: Invocation, pathspecs: list[str]) -> None:
+def unstage(git: Invocation, pathspecs: list[str], source: str = "HEAD") -> None:
     """Loses nothing, unless the index holds a version that the file no longer does."""
     tree = git.tree
+    added = {path for path, code in tree.changes.items() if "A" in code}
+    differing = git.matching(pathspecs, tree.differing(source))
+    tree.loosened |= git.matching(pathspecs, added) | differing
+    if pathspecs:  # HEAD stays, so that the other commit's version becomes a staged change
+        stage(git, differing)
     paths = git.matching(pathspecs, tree.staged())
     if only_in_index := paths & tree.unstaged():
         tree.discard(only_in_index, git.name)

@@ -19,6 +19,7 @@ class Tree:
         self.root = str(git.root)
         self.endangered = False
         self.doomed: set[str] = set()  # ignored paths that would be deleted
+        self.loosened: set[str] = set()  # changed paths that the command may have made untracked
         self._scene_of = scene_of
         self._denials = denials
 
@@ -112,7 +113,7 @@ class Trees:
                 git = Git.find(Path(root))
             except GitError:  # the command's own git could not work there either
                 git = None
-            self._by_root[root] = git and Tree(git, self._scene_of, self.denials)
+            self._by_root[root] = Tree(git, self._scene_of, self.denials) if git else None
         return self._by_root[root]
 
     def review(self) -> Review:

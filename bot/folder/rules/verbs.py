@@ -2,12 +2,14 @@
 
 import shlex
 from collections.abc import Callable
+from itertools import dropwhile
 
 from bot.folder.rules import discarding, moving, staging
 from bot.folder.rules.invocation import Invocation
 from bot.folder.rules.options import read_options
 from bot.folder.rules.tree import Tree, Trees
 from bot.folder.shell.call import UNKNOWN, Call, locate
+from bot.folder.shell.programs import checkout_holding
 from bot.folder.shell.reader import read_calls
 from bot.folder.shell.words import with_arguments
 from bot.folder.triage import GIT_HARMLESS
@@ -55,7 +57,7 @@ _PATHSPEC_MODES = ("literal", "glob", "noglob", "icase")
 
 
 def judge_git(trees: Trees, call: Call) -> list[Call]:
-    """Returns the calls that an alias stands for, which are still to be judged."""
+    """Returns the calls that an alias or `submodule foreach` stands for, which are still to be judged."""
     given, call, verb = _global_options(call)
     settings = _settings(given, call)
     if verb in ("init", "clone", "config"):
@@ -67,6 +69,8 @@ def judge_git(trees: Trees, call: Call) -> list[Call]:
     for tree, folder in _places(trees, dict(given), call):
         if UNKNOWN in verb:
             tree.discard(tree.changes, "git …")
+        elif verb == "submodule" and "foreach" in call.arguments:
+            return _in_submodules(call, tree)
         elif verb in RULES:
             rule, known = RULES[verb]
             options = read_options(call.arguments, known)
@@ -132,6 +136,15 @@ def _note_setup(trees: Trees, call: Call, verb: str) -> None:
             trees.new.add(locate(call.folder, source.rstrip("/").rpartition("/")[2].removesuffix(".git")))
         case "init", []:
             trees.new.add(call.folder)
+
+
+def _in_submodules(call: Call, tree: Tree) -> list[Call]:
+    words = list(dropwhile(lambda word: word == "foreach" or word.startswith("-"), call.arguments))
+    script = words[0] if len(words) == 1 else shlex.join(words)
+    entries = tree.names("config", "-z", "--file", ".gitmodules", "--get-regexp", r"\.path$") or []
+    folders = (locate(tree.root, entry.partition("\n")[2]) for entry in entries)
+    present = (folder for folder in folders if checkout_holding(folder) == folder)
+    return [inner for folder in present for inner in read_calls(script, folder, call.variables)]
 
 
 def _expand(alias: str, given: list[tuple[str, str]], call: Call, tree: Tree) -> list[Call]:

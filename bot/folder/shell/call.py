@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 UNKNOWN = "\0"  # stands for any text that only running the command would tell; no real argument can hold it
+NOWHERE = "/nonexistent"  # the folder of temporary files, which hold nobody's work
 OVERWRITE = ">"  # the program of a redirect that empties a file
 
 

@@ -1,4 +1,4 @@
-"""Rewrites heredocs and here-strings as plain `<` redirects, since tree-sitter-bash misreads many of them."""
+"""Rewrites what tree-sitter-bash misreads: heredocs and here-strings become `<` redirects, and continued lines one."""
 
 import re
 
@@ -10,7 +10,7 @@ _SKIPPED = {"'": r"[^']*'", "$'": r"(?s:[^'\\]|\\.)*'", "#": r"[^\n]*", "((": r"
 
 
 def inline_heredocs(script: str) -> str:
-    if "<<" not in script:
+    if "<<" not in script and "\\" not in script:
         return script
     pieces: list[str] = []
     waiting: list[tuple[int, re.Match[str]]] = []  # heredocs whose bodies begin on the next line
@@ -20,7 +20,11 @@ def inline_heredocs(script: str) -> str:
         mark, quoted = found[0], nesting[-1:] == ['"']
         pieces += [script[at : found.start()], mark]
         at = found.end()
-        if mark in ('"', "`") and nesting[-1:] == [mark]:
+        if mark == "\\\n":
+            pieces.pop()
+        elif mark[0] == "\\" and mark[1].isalpha() and not quoted:
+            pieces[-1] = mark[1]  # at the start of a line, the grammar would join `\rm` to the line before
+        elif mark in ('"', "`") and nesting[-1:] == [mark]:
             nesting.pop()
         elif mark in ('"', "`", "$(") or (mark == "(" and not quoted):
             nesting.append(mark)

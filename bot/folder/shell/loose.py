@@ -12,7 +12,8 @@ def loose_commands(script: str) -> list[list[str]]:
     """Each command's words, as typed. A redirect that empties a file is a command of its own."""
     commands: list[list[str]] = [[]]
     inner: list[list[str]] = []
-    tokens = iter(re.findall(_TOKEN, script.replace("\\\n", "")))
+    # An extended glob such as `!(a)` matches no more than `*` does.
+    tokens = iter(re.findall(_TOKEN, re.sub(r"(?<=[ /])[!@+]\([^()]*\)", "*", script)))
     for token in tokens:
         if token in ";&|()`\n":
             commands.append([])

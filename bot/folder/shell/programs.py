@@ -1,14 +1,14 @@
 """What is known of programs that start other programs, or whose output a command goes on to use."""
 
+import glob
 import os
 import re
 from itertools import takewhile
 
-from bot.folder.shell.call import UNKNOWN, Call, locate
-from bot.folder.shell.words import unescape
+from bot.folder.shell.call import NOWHERE, UNKNOWN, Call, locate
+from bot.folder.shell.words import pattern_for, unescape, with_arguments
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "fish"})
-_TEMPORARY = "/nonexistent/mktemp"  # a new file or folder holds nobody's work
 
 # For each wrapper: its options that take a value, and how many operands come before the command.
 _WRAPPERS = {
@@ -17,6 +17,7 @@ _WRAPPERS = {
     "caffeinate": ("-t -w", 0),
     "chronic": ("", 0),
     "command": ("", 0),
+    "coproc": ("", 0),
     "doas": ("-u -C", 0),
     "env": ("-u --unset -C --chdir", 0),
     "exec": ("-a", 0),
@@ -36,8 +37,16 @@ _WRAPPERS = {
     "unbuffer": ("", 0),
     "watch": ("-n --interval", 0),
 }
-_RUNNERS = {"uv": "run", "poetry": "run", "pipenv": "run", "pdm": "run", "bundle": "exec", "pnpm": "exec"}
-_XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -s"
+_RUNNERS = {
+    "uv": "run",
+    "poetry": "run",
+    "pipenv": "run",
+    "pdm": "run",
+    "bundle": "exec",
+    "pnpm": "exec",
+    "mise": "exec",
+}
+_XARGS_VALUED = "-a --arg-file -d --delimiter -E -I -J -j -L -n --max-args -P --max-procs -s"
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
@@ -55,6 +64,12 @@ def started_by(call: Call) -> list[Call] | None:
     """The calls that a wrapper makes. None for any other program."""
     if call.program == "xargs":
         return _xargs(call)
+    if call.program == "parallel":
+        words = list(takewhile(lambda word: word != ":::", call.arguments))
+        given = "\n".join(call.arguments[len(words) + 1 :]) or call.stdin
+        return _xargs(call._replace(arguments=["-i", *words] if "{}" in words else words, stdin=given))
+    if call.program == "direnv" and call.arguments[:1] == ["exec"]:
+        return [calling(call.arguments[2:], call)]
     if call.program == "find":
         return _find_actions(call)
     if call.program in _RUNNERS and call.arguments[:1] == [_RUNNERS[call.program]]:
@@ -103,7 +118,7 @@ def output_of(call: Call) -> str:
         case "pwd", _:
             return call.folder
         case "mktemp", _:
-            return _TEMPORARY
+            return f"{NOWHERE}/temporary"
         case "date", _:
             return "0"  # some time, which names nobody's file
         case "which", [name]:
@@ -115,10 +130,32 @@ def output_of(call: Call) -> str:
         case "ls", words if words == operands and words and all(_is_file(call.folder, word) for word in words):
             return "\n".join(words)
         case "find", words if not {*words} & {"-printf", *_FIND_ACTIONS}:
-            return "\n".join(_found(words))
+            return "\n".join(_found(words, call.folder))
+        case "git", ["ls-files", *words] if operands[1:] and all(re.fullmatch(r"-[-mdoz]|[\w./]+", w) for w in words):
+            return "\n".join(f"{path}\n{path}/{UNKNOWN}" for path in operands[1:])
+        case "git", ["diff", *words] if operands[1:] and all(
+            word == "--" or _is_file(call.folder, word) for word in words
+        ):
+            root = checkout_holding(call.folder)  # of a patch, only the names of its files matter
+            return "".join(f"+++ b/{locate(call.folder, word).removeprefix(f'{root}/')}\n" for word in operands[1:])
         case "git", ["rev-parse", "--show-toplevel"]:
             return checkout_holding(call.folder) or UNKNOWN
     return UNKNOWN
+
+
+def variables_set_by(call: Call) -> dict[str, str]:
+    if call.program == "read":
+        names = [word for word in call.arguments if word.isidentifier()]
+        return dict.fromkeys(names, pattern_for(call.stdin.splitlines() if len(names) == 1 else []))
+    if call.program == "shift" or (call.program == "set" and "--" in call.arguments):
+        return dict.fromkeys(with_arguments({}, []), UNKNOWN)
+    return {}
+
+
+def makes_folder(call: Call, folder: str) -> bool:
+    makers = call.program in ("mkdir", "git", "cp")
+    named = makers and any(locate(call.folder, f"{word}/") == folder for word in call.arguments)
+    return named or folder.startswith(NOWHERE)
 
 
 def checkout_holding(path: str) -> str | None:
@@ -178,7 +215,7 @@ def _xargs(call: Call) -> list[Call]:
     return [calling([*(words or ["echo"]), *lines], call)]
 
 
-def _found(arguments: list[str]) -> list[str]:
+def _found(arguments: list[str], folder: str) -> list[str]:
     """Patterns that cover all that `find` could find. Only its tests of names narrow them."""
     words = [word for word in arguments if word not in ("-H", "-L", "-P")]
     starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
@@ -206,6 +243,9 @@ def _found(arguments: list[str]) -> list[str]:
                 patterns.append(start if start.strip("./") else f"{start}/{UNKNOWN}")
             elif "/" in names[0]:
                 patterns.append(names[0])
+            elif "-maxdepth 1 " in " ".join(words) and UNKNOWN not in folder + start:
+                pattern = f"{glob.escape(start)}/{names[0].replace(UNKNOWN, '*')}"
+                patterns += glob.glob(pattern, root_dir=folder, include_hidden=True)  # noqa: PTH207
             else:
                 patterns += [f"{start}/{names[0]}", f"{start}/{UNKNOWN}/{names[0]}"]
                 if re.fullmatch(re.escape(names[0]).replace(UNKNOWN, ".*"), start.rstrip("/").rpartition("/")[2]):
@@ -226,5 +266,5 @@ def _find_actions(call: Call) -> list[Call] | None:
     if not actions:
         return None
     # A folder stands for all that is in it, which a command such as plain `rm` is then given one by one.
-    paths = [path for found in _found(tests) for path in (found, f"{found}/{UNKNOWN}")]
+    paths = [path for found in _found(tests, call.folder) for path in (found, f"{found}/{UNKNOWN}")]
     return [calling([word.replace("{}", path) for word in action], call) for action in actions for path in paths]

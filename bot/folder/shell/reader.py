@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
-from bot.folder.shell.call import OVERWRITE, UNKNOWN, Call, is_folder, locate
+from bot.folder.shell.call import NOWHERE, OVERWRITE, UNKNOWN, Call, is_folder, locate
 from bot.folder.shell.heredocs import INLINE, inline_heredocs
 from bot.folder.shell.loose import loose_commands
-from bot.folder.shell.programs import SHELLS, calling, output_of, script_of, started_by
-from bot.folder.shell.words import SUBSTITUTION, expand, expand_whole, with_arguments
+from bot.folder.shell.programs import SHELLS, calling, makes_folder, output_of, script_of, started_by, variables_set_by
+from bot.folder.shell.syntax import SUBSTITUTIONS, parse, substitutions, text_of, touching
+from bot.folder.shell.words import SUBSTITUTION, expand, expand_whole, pattern_for, with_arguments
 
-_PARSER = Parser(Language(tree_sitter_bash.language()))
-_SUBSTITUTIONS = ("command_substitution", "process_substitution", "arithmetic_expansion")
-_BRANCHING = ("if_statement", "elif_clause", "else_clause", "case_item", "while_statement", "c_style_for_statement")
+_ALTERNATIVES = ("elif_clause", "else_clause", "case_item")
+_BRANCHING = ("if_statement", "case_statement", "while_statement", "c_style_for_statement")
+_PIPE = f"{NOWHERE}/pipe"
 _MOST_DEPTH = 12  # of scripts and functions within each other
 _MOST_STEPS = 20_000
 _MOST_FOLDERS = 8
@@ -70,7 +70,7 @@ class _Shell:
     def run(self, script: str) -> str:
         """Like every step below, returns what it prints."""
         script = inline_heredocs(script).replace(UNKNOWN, "${__unknown__}")
-        root = _PARSER.parse(script.encode(errors="replace")).root_node
+        root = parse(script)
         if not root.has_error:
             return self.nested(root)
         for words in loose_commands(script):
@@ -132,6 +132,7 @@ class _Shell:
             links.append((parts[1].type, parts[-1]))
             node = parts[0]
         output = self.walk(node)
+        certain = dict(self.variables)
         for operator, link in reversed(links):
             succeeded, failed, before = self.folders, self.failed, dict(self.variables)
             self.folders, self.failed = (failed or succeeded) if operator == "||" else succeeded, ()
@@ -141,28 +142,39 @@ class _Shell:
                 self.forget_changes(before)
             else:
                 self.failed = tuple(dict.fromkeys((*failed, *self.failed)))
+        self.forget_changes(self.variables | certain)
         return output
 
     def compound(self, node: Node, parts: list[Node]) -> str:
+        output = "" if node.type == "variable_assignment" else UNKNOWN
         if node.type == "variable_assignment":
             self.assign(node)
         elif node.type == "function_definition":
-            self.functions[_text(parts[0])] = parts[-1]
+            self.functions[text_of(parts[0])] = parts[-1]
         elif node.type == "for_statement":
             values = self.words(node.children_by_field_name("value")) or self.variables.get("@", UNKNOWN).split("\n")
-            for value in values if len(values) <= _MOST_ROUNDS else [_pattern_for(values)]:
-                self.variables[_text(parts[0])] = value
+            for value in values if len(values) <= _MOST_ROUNDS else [pattern_for(values)]:
+                self.variables[text_of(parts[0])] = value
                 self.walk(parts[-1])
-        elif node.type in ("subshell", *_SUBSTITUTIONS):
-            return self.child().sequence(parts)
         elif node.type in _BRANCHING:
             folders, before = self.folders, dict(self.variables)
-            self.sequence(parts)
+            lines = self.stdin.splitlines() if re.match(r"while (IFS=\S* )?read ", text_of(node)) else []
+            for line in lines if 0 < len(lines) <= _MOST_ROUNDS else [self.stdin]:
+                self.stdin = line
+                self.sequence([part for part in parts if part.type not in _ALTERNATIVES])
+            for part in [part for part in parts if part.type in _ALTERNATIVES]:
+                self.settle(*folders)
+                self.forget_changes(before)
+                self.walk(part)
             self.settle(*folders)
             self.forget_changes(before)
-        else:
+        elif node.type in ("program", "compound_statement"):
             return self.sequence(parts)
-        return UNKNOWN if node.type in ("for_statement", *_BRANCHING) else ""
+        else:
+            output = (self.child() if node.type in ("subshell", *SUBSTITUTIONS) else self).sequence(parts)
+        self.settle()
+        self.failed = self.folders
+        return output
 
     def sequence(self, nodes: list[Node]) -> str:
         output = ""
@@ -174,12 +186,10 @@ class _Shell:
 
     def forget_changes(self, before: Mapping[str, str]) -> None:
         """After a branch that may not have been taken."""
-        for name, value in before.items():
-            if self.variables.get(name) != value:
-                self.variables[name] = UNKNOWN
+        self.variables |= {name: UNKNOWN for name, value in self.variables.items() if before.get(name) != value}
 
     def assign(self, node: Node) -> None:
-        name, value = _text(node).partition("=")[0], node.child_by_field_name("value")
+        name, value = text_of(node).partition("=")[0], node.child_by_field_name("value")
         if value is not None and value.type == "array":
             text = "\n".join(self.words(value.named_children))
         else:
@@ -192,7 +202,7 @@ class _Shell:
         strays: list[Node] = []
         for node in redirects:
             operator = next(part.type for part in node.children if not part.is_named)
-            target, *others = _touching(node.children_by_field_name("destination")) or [[]]
+            target, *others = touching(node.children_by_field_name("destination")) or [[]]
             strays += (part for other in others for part in other)
             if operator.endswith("-"):
                 strays += target
@@ -211,14 +221,14 @@ class _Shell:
         text, outputs = "", []
         for node in nodes:
             raw, at = node.text or b"", 0
-            for inner in _substitutions(node):
+            for inner in substitutions(node):
                 spelling = inner.text or b""
                 start = inner.end_byte - node.start_byte - len(spelling.lstrip())
                 text += raw[at:start].decode(errors="replace") + SUBSTITUTION
                 at = inner.end_byte - node.start_byte
                 output = self.walk(inner).rstrip("\n")
                 if inner.type == "process_substitution":
-                    self.written["/dev/fd/63"], output = output, "/dev/fd/63"
+                    self.written[_PIPE], output = output, _PIPE
                 outputs.append("0" if inner.type == "arithmetic_expansion" else output or UNKNOWN)
             text += raw[at:].decode(errors="replace")
         self.variables["PWD"] = self.here
@@ -229,7 +239,7 @@ class _Shell:
         return expand_whole(text, self.variables, outputs)
 
     def words(self, nodes: list[Node]) -> list[str]:
-        sources = map(self.source, _touching(nodes))
+        sources = map(self.source, touching(nodes))
         return [word for text, outputs in sources for word in expand(text, self.variables, self.here, outputs)]
 
     def command(self, parts: list[Node]) -> str:
@@ -244,7 +254,9 @@ class _Shell:
         # After `time` or `!` the grammar takes these keywords for words.
         while words[:1] in (["{"], ["!"], ["then"], ["do"]) or words[:2] == ["time", "{"]:
             words = words[1:]
-        starts, folders, failed, output = self.folders, [], [], ""
+        starts, output = self.folders, ""
+        folders: Folders = ()
+        failed: Folders = ()
         for folder in starts:
             self.folders = self.failed = (folder,)
             if words and (script := self.written.get(locate(folder, words[0]))) and "/" in words[0]:
@@ -272,19 +284,16 @@ class _Shell:
             return self.start_shell(call)
         if program == "eval":
             return self.run(" ".join(arguments))
+        if program == "trap" and arguments:
+            self.child().run(arguments[0])
         if program in ("cd", "pushd", "popd"):
             self.change_folder(call)
             return ""
         if program == "exit":
             self.folders = self.failed = ()
-        elif program == "read":
-            names = [word for word in arguments if word.isidentifier()]
-            lines = self.stdin.splitlines() if len(names) == 1 else []
-            self.variables |= dict.fromkeys(names, _pattern_for(lines))
-        elif program in ("shift", "set") and (program == "shift" or "--" in arguments):
-            self.variables |= dict.fromkeys(with_arguments({}, []), UNKNOWN)
         elif program == "alias":
             self.aliases |= {name: value for name, _, value in (word.partition("=") for word in arguments)}
+        self.variables |= variables_set_by(call)
         self.calls.append(call)
         return output_of(call)
 
@@ -314,42 +323,5 @@ class _Shell:
         target = locate(call.folder, (self.variables.get("OLDPWD", UNKNOWN) if name == "-" else name or ".") + "/")
         self.variables["OLDPWD"] = call.folder
         self.folders = (target,)
-        if is_folder(target) or any(_makes(earlier, target) for earlier in self.calls):
+        if is_folder(target) or any(makes_folder(earlier, target) for earlier in self.calls):
             self.failed = ()
-
-
-def _makes(call: Call, folder: str) -> bool:
-    makers = call.program in ("mkdir", "git", "cp")
-    named = makers and any(locate(call.folder, f"{word}/") == folder for word in call.arguments)
-    return named or folder.startswith("/nonexistent/")
-
-
-def _pattern_for(values: list[str]) -> str:
-    """One word that covers them all."""
-    if len(values) == 1:
-        return values[0]
-    endings = {value.rpartition(".")[2] for value in values}
-    return f"{UNKNOWN}.{endings.pop()}" if len(endings) == 1 and all("." in value for value in values) else UNKNOWN
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
-
-
-def _substitutions(node: Node) -> Iterator[Node]:
-    if node.type in _SUBSTITUTIONS:
-        yield node
-    else:
-        for child in node.named_children:
-            yield from _substitutions(child)
-
-
-def _touching(nodes: list[Node]) -> list[list[Node]]:
-    """Nodes grouped into words: the grammar splits some words, as at a backslash."""
-    groups: list[list[Node]] = []
-    for node in nodes:
-        if groups and groups[-1][-1].end_byte == node.start_byte:
-            groups[-1].append(node)
-        else:
-            groups.append([node])
-    return groups

@@ -43,6 +43,15 @@ def with_arguments(variables: Mapping[str, str], arguments: list[str]) -> dict[s
     return {**variables, **numbered, "@": "\n".join(arguments), "*": " ".join(arguments)}
 
 
+def pattern_for(values: list[str]) -> str:
+    """One word that covers them all."""
+    if len(values) == 1:
+        return values[0]
+    start = os.path.commonprefix(values)  # noqa: RUF071 - letter by letter is what is wanted
+    end = os.path.commonprefix([value[len(start) :][::-1] for value in values])[::-1]  # noqa: RUF071
+    return start + UNKNOWN + end
+
+
 def _fields(word: str, variables: Mapping[str, str], outputs: Iterator[str], *, split: bool) -> list[str]:
     """Fields in which a backslash protects each character that was quoted."""
     fields = [""]
