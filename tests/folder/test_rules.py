@@ -153,6 +153,12 @@ pushd ../clean; popd; git stash
 if test -f x; then cd ../clean; fi; git stash
 cd "$SOME_FOLDER" && git checkout .
 if true; then git stash; fi
+(cd ../clean); git stash; fi
+git checkout -- $(cat list.txt); fi
+rm "$(cat list.txt)"; fi
+rm `cat list.txt`; fi
+bash <<EOF⏎git stash⏎EOF⏎fi
+mv -n -f mine.py their.py
 ls | cat | cat⏎git stash⏎ls > /dev/null
 ls | cat | cat # note⏎rm their.py⏎ls 2>&1 | tail
 trap 'git stash' EXIT
@@ -314,6 +320,7 @@ for f in own/*.py; do mv "$f" "${f%.py}.txt"; done
 echo mine.py | xargs git add
 cp their.py copy.py
 cp -n mine.py their.py
+cp -t
 cp mine.py lib
 cp -r own/. lib
 mv mine.txt notes/
@@ -334,6 +341,7 @@ f() { git stash; }
 command -v git stash
 bash -n -c 'git stash'
 docker rm their.py
+git commit -m "a; git stash" mine.py; fi
 git diff mine.py | git apply -R
 rsync -a docs/ lib/
 while read f; do git add "$f"; done <<EOF⏎mine.py⏎own/a.py⏎EOF

@@ -63,7 +63,7 @@ def _emptied(call: Call) -> list[str]:
 def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> None:
     operands = options.operands
     folder = options.value("target-directory")
-    if folder is None and len(operands) < 2:
+    if not folder and len(operands) < 2:
         if UNKNOWN in "".join(operands):
             delete(trees, [locate(call.folder, UNKNOWN)], command)
         return
@@ -79,7 +79,7 @@ def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> No
             overwritten += _merged(trees, origin, path)
         else:
             overwritten.append(_followed(path) if call.program == "cp" else path)
-    keeps = options.has("n", "no-clobber")
+    keeps = options.has("n", "no-clobber") and not options.has("force")
     delete(trees, (path for path in overwritten if not (keeps and _may_exist(path))), command)
     if call.program == "mv":
         for tree, paths in _by_tree(trees, [locate(call.folder, source) for source in sources]).items():

@@ -2,7 +2,10 @@
 
 import re
 
-from bot.folder.shell.call import OVERWRITE
+from bot.folder.shell.call import OVERWRITE, UNKNOWN
+from bot.folder.shell.heredocs import INLINE
+from bot.folder.shell.programs import SHELLS
+from bot.folder.shell.words import expand_whole
 
 _TOKEN = r"""(?s)#[^\n]*|\d*&?[<>]+[&|]?|(?:\$\{[^}]*\}|[^\s;&|<>()`'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+|[;&|()`\n]"""
 _KEYWORDS = frozenset({"!", "{", "}", "if", "then", "elif", "else", "while", "until", "do"})
@@ -16,14 +19,18 @@ def loose_commands(script: str) -> list[list[str]]:
     tokens = iter(re.findall(_TOKEN, re.sub(r"(?<=[ /])[!@+]\([^()]*\)", "*", script)))
     for token in tokens:
         if token in ";&|()`\n":
+            if token == "`" and commands[-1]:
+                commands[-1].append(UNKNOWN)
             commands.append([])
         elif re.match(r"\d*&?[<>]", token):
             target = next(tokens, "")
             if token.strip("0123456789&|") == ">" and not target.isdigit():
                 inner.append([OVERWRITE, target])
+            elif target.startswith(INLINE) and not SHELLS.isdisjoint(commands[-1]):
+                inner += loose_commands(expand_whole(target.removeprefix(INLINE), {}, iter(())))
             inner += _substituted(target)
         elif not token.startswith("#") and (commands[-1] or token not in _KEYWORDS):
-            commands[-1].append(token)
+            commands[-1].append(token if "'" in token else re.sub(r"\$\([^)]*\)|`[^`]*`|\$$", UNKNOWN, token))
             inner += _substituted(token)
     return [words for words in (*commands, *inner) if words]
 

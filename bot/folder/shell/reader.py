@@ -73,8 +73,9 @@ class _Shell:
         root = parse(script)
         if not root.has_error:
             return self.nested(root)
+        start = self.folders
         for words in loose_commands(script):
-            self.settle()
+            self.settle(*start)  # how far a `cd` reaches is not known
             self.execute([part for word in words for part in expand(word, self.variables, self.here, iter(()))])
         return UNKNOWN
 
