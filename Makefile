@@ -17,7 +17,7 @@ lint: .venv/.development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict bot
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 # Needs npm. Runs the tests again, holding their calls and our webhook reading to what GitHub publishes.
 schemas: .venv/.development

@@ -44,7 +44,9 @@ def writing(git: Git, session: str) -> Iterator[tuple[Ledger, list[str]]]:
     with observed(git) as ledger:
         owners, written = ledger.owners(), list[str]()
         yield ledger, written
-        ledger.assign({path: {*owners.get(path, ()), session} for path in written})
+        # Where the tool does not tell the shell its session, the hook knows better: leave it to the running call.
+        if session in ledger.records["sessions"] or not ledger.tree["running"]:
+            ledger.assign({path: {*owners.get(path, ()), session} for path in written})
         ledger.saw(session, written)
 
 
@@ -75,13 +77,21 @@ def restore(git: Git, session: str, bring_back: Callable[[], "Restored"]) -> "Re
     with observed(git) as ledger:
         present, result = ledger.owners(), bring_back()
         for path in (file.path for file in result.files if file.restored):
-            owners = result.owners.get(path) or [session]
+            owners = result.owners.get(path) or _last_wiped(ledger, path) or [session]
             ledger.assign({path: {*owners, *present.get(path, ())}})
             for owner in set(owners) - {session, UNKNOWN}:
                 ledger.tell(owner, path, "restored", [session])
             if session in owners:
                 ledger.saw(session, [path])
     return result
+
+
+def _last_wiped(ledger: Ledger, path: str) -> list[str]:
+    """Whose work this path held when it was last wiped. A diff does not say whose it is."""
+    hits = [
+        hit for hit in ledger.records["hits"] if (hit["root"], hit["path"], hit["what"]) == (ledger.root, path, "wiped")
+    ]
+    return [hit["owner"] for hit in hits if hit["at"] == hits[-1]["at"]]
 
 
 def worktree(git: Git, name: str) -> Path:

@@ -1,5 +1,6 @@
 """What the hook does with one tool call: learn from it, judge it, and keep a copy first."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,15 +14,18 @@ from bot.folder.protocol import Call, Kind, answer, can_be_told
 from bot.folder.records import Hit
 from bot.folder.triage import files_read, may_harm, only_reads
 from bot.local.git import Git
-from bot.local.state import digest
+from bot.local.state import digest, state_folder
 
 _OTHER_FOLDER = re.compile(r"""(?:\bcd|\bpushd|\s-C)\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|()]+))""")
+_WORD = re.compile(r"""[^\s"'<>;&|()\0]+""")
 _MOST_FOLDERS = 4
 
 
 def handle(call: Call) -> dict[str, Any] | None:
     trees, said = _trees(call), list[str]()
-    if call.before and (call.kind is Kind.WRITE or (call.kind is Kind.SHELL and may_harm(call.command))):
+    if call.before and (
+        call.kind is Kind.WRITE or (call.kind is Kind.SHELL and (call.paths or may_harm(call.command)))
+    ):
         from bot.folder.judging import judge
 
         denied, said = judge(call, trees)
@@ -32,20 +36,34 @@ def handle(call: Call) -> dict[str, Any] | None:
 
 
 def _trees(call: Call) -> list[Git]:
-    """The working trees that the call may write in."""
-    folders = [path.parent for path in call.paths] or [call.cwd]
-    for found in _OTHER_FOLDER.findall(call.command)[:_MOST_FOLDERS]:
-        folders.append(call.cwd / _expanded("".join(found)))
-    trees: dict[Path, Git] = {}
-    for folder in dict.fromkeys(folders):
-        existing = next(place for place in (folder, *folder.parents) if place.is_dir())
-        if git := Git.find(existing):
+    """The working trees that the call may write in, its own first."""
+    folders = [*([call.cwd] if call.command or not call.paths else []), *(path.parent for path in call.paths)]
+    writes = call.command and not only_reads(call.command)
+    named = _OTHER_FOLDER.findall(call.command) if writes else []
+    folders += [_from(call.cwd, "".join(found)) for found in named[:_MOST_FOLDERS]]
+    trees = {git.root: git for git in map(_tree_of, dict.fromkeys(folders)) if git}
+    # A path in a command may be any program's, so it counts only in a tree that is guarded already.
+    mentioned = (_from(call.cwd, word).parent for word in _WORD.findall(call.command[:4000]) if writes and "/" in word)
+    elsewhere = [f for f in dict.fromkeys(mentioned) if not any(f.is_relative_to(root) for root in trees)]
+    for git in filter(None, map(_tree_of, elsewhere[:_MOST_FOLDERS])):
+        if state_folder(git.common_dir).is_dir():
             trees.setdefault(git.root, git)
+    for git in list(trees.values()):
+        if git.common_dir.parent.name == "modules" and (outer := _tree_of(git.root.parent)):  # a submodule
+            trees.setdefault(outer.root, outer)
     return list(trees.values())
 
 
-def _expanded(name: str) -> Path:
-    return Path.home() / name[2:] if name.startswith("~/") else Path(name)
+def _from(cwd: Path, name: str) -> Path:
+    return Path(os.path.normpath(Path.home() / name[2:] if name.startswith("~/") else cwd / name))
+
+
+def _tree_of(folder: Path) -> Git | None:
+    """A folder guessed from a command's text may be anything, and must not keep the command from being judged."""
+    try:
+        return Git.find(next(filter(os.path.isdir, (folder, *folder.parents))))
+    except (RefusalError, OSError):
+        return None
 
 
 def _learn(call: Call, trees: list[Git]) -> list[str]:
@@ -76,7 +94,9 @@ def _learn(call: Call, trees: list[Git]) -> list[str]:
 def _ledger(git: Git, call: Call) -> Iterator[Ledger]:
     with records.opened(git, recover=True) as opened:
         ledger = Ledger(git, opened)
-        opened["sessions"][call.owner] = {"root": ledger.root, "at": ledger.now, "ended": False}
+        roots = opened["sessions"][call.owner]["roots"] if call.owner in opened["sessions"] else {}
+        roots[ledger.root] = ledger.now
+        opened["sessions"][call.owner] = {"roots": roots, "at": ledger.now, "ended": False}
         yield ledger
 
 
@@ -90,8 +110,8 @@ def _follow(call: Call, ledger: Ledger) -> None:
     if call.kind is Kind.READ:
         ledger.saw(call.owner, paths)
     elif call.kind is Kind.SHELL and not call.before:
-        named = ((call.cwd / name).resolve() for name in files_read(call.command))
-        ledger.saw(call.owner, ledger.git.within(tuple(path for path in named if path.is_file())))
+        named = (Path(os.path.realpath(call.cwd / name)) for name in files_read(call.command))
+        ledger.saw(call.owner, ledger.git.within(filter(os.path.isfile, named)))
     elif call.kind in (Kind.TURN_END, Kind.SUBAGENT_END, Kind.END):
         _wind_up(call, ledger)
 
@@ -101,6 +121,8 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
     name = digest(f"{call.owner} {call.command} {paths}")
     if call.before:
         ledger.observe()
+        if name in ledger.tree["running"]:  # the user declined it before, so what changed since is not its doing
+            ledger.abandon(name)
         ledger.begin(name, call.owner, call.command, paths)
         return
     if name not in ledger.tree["running"]:  # its start was not reported, so it gets only what it names
@@ -115,7 +137,7 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
 
 
 def _named_in(call: Call) -> tuple[Path, ...]:
-    return tuple((call.cwd / word).resolve() for word in re.findall(r"""[^\s"'<>;&|()\0]+""", call.command[:4000]))
+    return tuple(Path(os.path.realpath(call.cwd / word)) for word in _WORD.findall(call.command[:4000]))
 
 
 def _wind_up(call: Call, ledger: Ledger) -> None:

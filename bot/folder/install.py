@@ -56,7 +56,7 @@ def uninstall(tool: str, git: Git | None) -> Path | None:
     path = _settings_path(tool, git)
     if (settings := _without_hook(_load(path))) == _load(path):
         return None
-    if settings in ({}, {"version": 1}) and not path.is_symlink():
+    if settings in ({}, {"version": 1}) and not (path.is_symlink() or (git and git.maybe("ls-files", "--", str(path)))):
         path.unlink()
     else:
         _save(path, settings)
@@ -82,7 +82,8 @@ def _executable() -> str:
 def _load(path: Path) -> dict[str, Any]:
     try:
         settings: dict[str, Any] = json.loads(decode_text(path.read_bytes()).strip("\ufeff \t\r\n") or "{}")
-        if not all(isinstance(entry, dict) for entries in settings.get("hooks", {}).values() for entry in entries):
+        lists = list(settings.get("hooks", {}).values())
+        if not all(isinstance(found, list) for found in (*lists, *(e.get("hooks", []) for es in lists for e in es))):
             raise TypeError
     except FileNotFoundError:
         return {}

@@ -14,14 +14,13 @@ from bot.local.git import Git
 def judge(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
     """Whether the call is denied, and what to tell the agent."""
     views = _Views(call.owner)
+    reviews = [_review_write(call, git, views) for git in trees if git.within(call.paths)]
     if call.kind is Kind.SHELL:
         from bot.folder.rules import review
 
-        result = review(call.command, call.cwd, views.scene)
-    else:
-        reviews = [_review_write(call, git, views) for git in trees]
-        denial = next((review.denial for review in reviews if review.denial), None)
-        result = Review(denial, tuple(danger for review in reviews for danger in review.dangers))
+        reviews.append(review(call.command, call.cwd, views.scene))
+    denial = next((found.denial for found in reviews if found.denial), None)
+    result = Review(denial, tuple(danger for found in reviews for danger in found.dangers))
     said = [line for danger in result.dangers for line in _keep_copy(call, danger, views)]
     # With no records everything looks foreign. That is reason to stop a wipe, but not a commit.
     if not result.denial or (views.trouble and not result.dangers):
@@ -69,7 +68,9 @@ def _review_write(call: Call, git: Git, views: _Views) -> Review:
     if unread := tuple(path for path in at_stake if path not in known):
         reason = "This would replace changes that are not yours, and that you have not read."
         return Review(Denial(git, reason, Advice.READ_AGAIN, unread), ())
-    return Review(None, (Danger(git),) if at_stake else ())
+    unlisted = [path for path in git.within(call.replaced) if path in there and path not in scene.status.changes]
+    ignored = tuple(path for path in unlisted if git.maybe("check-ignore", "--", path))
+    return Review(None, (Danger(git, ignored),) if at_stake or ignored else ())
 
 
 def _keep_copy(call: Call, danger: Danger, views: _Views) -> list[str]:

@@ -2,7 +2,7 @@
 
 import shlex
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from bot.folder.ownership import Ledger
@@ -36,7 +36,8 @@ def denial(denied: Denial, owner: str, ledger: Ledger) -> str:
     if more := denied.paths[_MOST_LISTED:]:
         lines.append(f"- and {len(more)} more")
     sessions = ledger.records["sessions"]
-    lines += [f"- {who([o])} is live in {sessions[o]['root']}, seen {when(sessions[o]['at'])}" for o in denied.sessions]
+    live = ledger.live(owner)
+    lines += [f"- {who([o])} is live in {live[o]}, seen {when(sessions[o]['at'])}" for o in denied.sessions]
     lines.append(_ADVICE[denied.advice].format(session=session))
     if denied.paths and denied.advice is not Advice.READ_AGAIN:
         lines.append(f"Only if the user says that these changes are yours: `handoff folder claim PATH {session}`.")
@@ -53,18 +54,21 @@ def welcome(owner: str, ledger: Ledger) -> str:
 
 
 def notice(owner: str, hits: Sequence[Hit]) -> str:
-    groups: dict[tuple[str, str, str], list[str]] = {}
+    groups: dict[tuple[str, str, str], dict[str, float]] = {}
     for hit in hits:
-        groups.setdefault((hit["what"], who(hit["by"], owner), hit["root"]), []).append(hit["path"])
+        groups.setdefault((hit["what"], who(hit["by"], owner), hit["root"]), {})[hit["path"]] = hit["written_at"]
     lines = []
-    for (what, by, root), listed in groups.items():
-        paths = list(dict.fromkeys(listed))
+    for (what, by, root), written in groups.items():
         if what == "stood down":
-            lines.append(f"Handoff: {by} has stood down, and left its findings in {paths[-1]}.")
+            lines.append(f"Handoff: {by} has stood down, and left its findings in {some(list(written))}.")
             continue
-        lines.append(f"Handoff: your uncommitted work in {some(paths)} was {what} by {by}. Read it again.")
-        if what == "wiped":
-            lines.append(_way_back(owner, Path(root), paths))
+        lines.append(f"Handoff: your uncommitted work in {some(list(written))} was {what} by {by}. Read it again.")
+        if what != "restored" and (way_back := _way_back(owner, Path(root), written)):
+            lines.append(way_back)
+        elif what == "wiped":
+            lines.append(
+                "No snapshot has it. If you still have a diff of it, use `handoff folder restore --diff FILE`."
+            )
     return "\n".join(lines)
 
 
@@ -85,18 +89,20 @@ def some(paths: Sequence[str]) -> str:
     return printable(", ".join(paths[:_MOST_LISTED])) + more
 
 
-def _way_back(owner: str, root: Path, paths: list[str]) -> str:
+def _way_back(owner: str, root: Path, written: Mapping[str, float]) -> str | None:
+    """The newest snapshot of this working tree that has the owner's work in any of these files."""
     from bot.folder.snapshots import listing
 
     git = Git.find(root) if root.is_dir() else None
     for snapshot in listing(git) if git else ():
-        if held := [path for path in paths if owner in snapshot.owners.get(path, ())]:
+        if snapshot.root == str(root) and (
+            held := [path for path in written if owner in snapshot.owners.get(path, ())]
+        ):
             named = shlex.join(held) if len(held) <= _MOST_LISTED else ""
             restore = f"handoff folder restore {snapshot.id} {named} {_session_option(owner)}"
-            return (
-                f"It was saved at {when(snapshot.taken_at)}. Unless the user meant it to go, run in {root}: `{restore}`"
-            )
-    return "No snapshot has it. If you still have a diff of it, use `handoff folder restore --diff FILE`."
+            saved = "It" if all(written[path] <= snapshot.taken_at for path in held) else "Only an earlier version"
+            return f"{saved} was saved, at {when(snapshot.taken_at)}. If it should be back, run in {root}: `{restore}`"
+    return None
 
 
 def _session_option(owner: str) -> str:

@@ -1,5 +1,6 @@
 """Whose changes are whose. The file system is believed, not what a command says it will do."""
 
+import re
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -11,6 +12,7 @@ from bot.local.git import Git
 
 LIVE_SECONDS = 600
 _CALL_SECONDS = 900  # a call that has not reported back by then was refused, or died
+_WRITES = r"(?:>\s*\S*|\b(?:sed -i|perl -\w*i|tee|touch|rm|git (?:restore|checkout))\b[^;&|\n]*)"
 _MOST_SEEN = 1000
 
 
@@ -38,11 +40,14 @@ class Ledger:
             path for path in now if path not in before or now[path]["digest"] != before[path]["content"]["digest"]
         }
         left = {before[path]["content"]["digest"]: before[path] for path in altered if path in before}
+        moved = self.tree["moved"]
+        same_head = moved is not None and moved["head"] == status.head
         self.tree["changes"] = after = {}
         for path in sorted(now):
             calls = self._suspects(path) if path in altered else []
             if path in altered and path in before:
-                gone = path not in status.changes or now[path]["digest"] == MISSING
+                # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
+                gone = (path not in status.changes and same_head) or now[path]["digest"] == MISSING
                 self._hit(before[path]["owners"], path, "wiped" if gone else "changed", self._owners_of(calls))
             if path not in status.changes:
                 continue
@@ -53,9 +58,8 @@ class Ledger:
                 change["doubts"].append({"calls": calls, "settled": False})
             elif path in altered:
                 change["owners"][UNKNOWN] = self._modified_at(path)
-        moved = self.tree["moved"]
-        if moved is None or moved["head"] != status.head:
-            by = self._owners_of(self._suspects("git ")) if moved else []
+        if not same_head:
+            by = self._owners_of(self._commands(r"\bgit\b")) if moved else []
             self.tree["moved"] = {"head": status.head, "by": by, "at": self.now}
         return status
 
@@ -134,13 +138,18 @@ class Ledger:
         return frozenset(path for path, change in changes if change["doubts"] or change["owners"].keys() != {owner})
 
     def live(self, owner: str) -> dict[str, str]:
-        """The other live sessions, and their working trees. A parent that waits for this subagent is no rival."""
+        """The other live sessions, each with this working tree if it is live here, or else with its latest.
+
+        A parent that waits for this subagent is no rival.
+        """
+        since = self.now - LIVE_SECONDS
         return {
-            other: session["root"]
+            other: self.root if roots.get(self.root, 0) > since else max(roots, key=roots.__getitem__)
             for other, session in self.records["sessions"].items()
             if not f"{owner}/".startswith(f"{other}/")
             and not session["ended"]
-            and session["at"] > self.now - LIVE_SECONDS
+            and session["at"] > since
+            and (roots := session["roots"])
         }
 
     def scene(self, owner: str, status: Status) -> Scene:
@@ -149,32 +158,38 @@ class Ledger:
             status, self.foreign(owner), tuple(o for o, root in live.items() if root == self.root), tuple(live)
         )
 
-    def tell(self, owner: str, path: str, what: str, by: Sequence[str]) -> None:
+    def tell(self, owner: str, path: str, what: str, by: Sequence[str], written_at: float = 0) -> None:
         self.records["hits"].append(
             {
                 "owner": owner,
                 "root": self.root,
                 "path": path,
                 "what": what,
+                "written_at": written_at,
                 "by": list(by),
                 "at": self.now,
                 "told": False,
             }
         )
 
-    def _hit(self, owners: Iterable[str], path: str, what: str, by: list[str]) -> None:
-        for owner in owners:
+    def _hit(self, owners: Mapping[str, float], path: str, what: str, by: list[str]) -> None:
+        for owner, written_at in owners.items():
             if by != [owner]:
-                self.tell(owner, path, what, by)
+                self.tell(owner, path, what, by, written_at)
 
     def _suspects(self, path: str) -> list[str]:
-        """The calls that declared this path; or else the commands that name it; or else all that are running."""
-        running = self.tree["running"]
-        declared = [call for call, run in running.items() if path in (run["paths"] or ())]
-        commands = [call for call, run in running.items() if run["paths"] is None]
-        return (
-            declared or [call for call in commands if path.rpartition("/")[2] in running[call]["command"]] or commands
+        """The calls that declared this path (or a file in that submodule), or else the commands that may write it."""
+        running = self.tree["running"].items()
+        declared = [call for call, run in running if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
+        return declared or self._commands(_WRITES + re.escape(path.rpartition("/")[2]))
+
+    def _commands(self, evidence: str) -> list[str]:
+        """The running commands that match this pattern, or all of them if none does."""
+        commands = {call: run["command"] for call, run in self.tree["running"].items() if run["paths"] is None}
+        likely = (
+            [call for call, command in commands.items() if re.search(evidence, command)] if len(commands) > 1 else []
         )
+        return likely or list(commands)
 
     def _owners_of(self, calls: Iterable[str]) -> list[str]:
         return sorted({self.tree["running"][call]["owner"] for call in calls}) or [UNKNOWN]

@@ -64,7 +64,7 @@ def read_call(data: Any) -> Call:
         import shlex
 
         command = shlex.join(command)
-    if tool == "apply_patch":
+    if tool == "apply_patch" or re.search(r"(?:^|[;&|]\s*)apply_?patch\b", command):  # Codex also runs it in the shell
         files = re.findall(r"^\*\*\* (Add File|Update File|Delete File|Move to): (.+?)\s*$", command, re.MULTILINE)
     else:
         name = given.get("file_path") or given.get("notebook_path") or given.get("path")

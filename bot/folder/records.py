@@ -49,7 +49,7 @@ class Tree(TypedDict):
 
 
 class Session(TypedDict):
-    root: str
+    roots: dict[str, float]  # when it was last at work in each working tree
     at: float
     ended: bool
 
@@ -61,6 +61,7 @@ class Hit(TypedDict):
     root: str
     path: str
     what: str
+    written_at: float  # when its owner last wrote the file
     by: list[str]
     at: float
     told: bool

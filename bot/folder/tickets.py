@@ -51,7 +51,12 @@ def write_back(git: Git, session: str, ticket: str, sources: Mapping[str, Path])
             )
         for path in new:
             (git.root / path).parent.mkdir(parents=True, exist_ok=True)
-        snapshots.take(git, f"before write-back {ticket}", owners=ledger.owners())
+        snapshots.take(
+            git,
+            f"before write-back {ticket}",
+            ignored=[path for path in new if now[path] is not None and git.maybe("check-ignore", "--", path)],
+            owners=ledger.owners(),
+        )
         for path, data in new.items():
             write_atomically(git.root / path, data)
             written.append(path)

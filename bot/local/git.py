@@ -26,8 +26,11 @@ class Git:
         """The working tree that holds this folder, by default the current one."""
         start = (folder or Path()).resolve()
         root = next((place for place in (start, *start.parents) if os.path.lexists(place / ".git")), None)
-        if root and (root / ".git/HEAD").is_file() and os.environ.keys().isdisjoint({"GIT_DIR", "GIT_WORK_TREE"}):
-            return cls(root, (root / ".git").resolve())  # an ordinary clone, found without starting git
+        if os.environ.keys().isdisjoint({"GIT_DIR", "GIT_WORK_TREE"}):  # the usual cases need no git process
+            if root is None:
+                return None
+            if (root / ".git/HEAD").is_file():
+                return cls(root, (root / ".git").resolve())
         probe = cls(start, Path())
         try:
             found = probe.run("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")

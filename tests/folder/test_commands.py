@@ -34,8 +34,9 @@ def test_installing_keeps_the_rest_and_can_be_undone(me, shop, tool, name):
     me.run("uninstall", tool)
     assert json.loads(file.read_text()) == own
 
-    file.write_text("{ // a comment")
-    assert (me.run("install", tool).exit_code, file.read_text()) == (1, "{ // a comment")
+    for broken in ("{ // a comment", '{"hooks": {"Stop": {}}}', '{"hooks": {"Stop": [{"hooks": null}]}}'):
+        file.write_text(broken)
+        assert (me.run("install", tool).exit_code, file.read_text()) == (1, broken)
 
 
 def test_scan_blocks_only_on_what_it_knows_to_be_foreign(me, peer, shop):

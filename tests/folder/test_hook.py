@@ -179,3 +179,67 @@ def test_concurrent_and_killed_calls_leave_the_state_whole(me, shop):
         list(pool.map(work, range(8)))
     owners = {file["path"]: file["owners"] for file in me.json("scan")["files"] if file["uncommitted"]}
     assert owners == {f"{number}.txt": [f"s{number}"] for number in range(8)}
+
+
+def test_a_declined_call_that_is_tried_again_does_not_take_over_a_persons_work(me, shop):
+    me.event("PreToolUse", "Edit", file_path=str(shop / "a.py"))
+    (shop / "a.py").write_text("by hand\n")
+    assert me.write("a.py", "by hand\nmine\n") is None
+    assert me.asks("git restore a.py")
+
+
+def test_naming_a_file_is_no_proof_of_having_written_it(me, peer):
+    me.event("PreToolUse", "Bash", command="pytest a.py")
+    peer.shell("sed -i s/1/2/ a*")
+    me.event("PostToolUse", "Bash", command="pytest a.py")
+    assert me.asks("git restore a.py")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f'git reset --hard; echo "cd {"あ" * 90}"',
+        "apply_patch <<'E'\n*** Begin Patch\n*** Delete File: a.py\n*** End Patch\nE",
+    ],
+)
+def test_odd_text_does_not_get_past_the_guard(me, peer, command):
+    peer.write("a.py")
+    assert me.asks(command)
+
+
+def test_a_session_stays_live_at_home_while_it_works_elsewhere(me, peer, shop):
+    me.run("worktree", "side")
+    peer.shell("cd '../my shop-side' && touch x")
+    assert me.asks("git switch -c next")
+
+
+def test_own_writes_from_outside_the_folder_and_in_a_submodule_are_own(me, shop, tmp_path):
+    sh(tmp_path, "git clone 'my shop' lib; ln -s 'my shop' shop")
+    me.shell("git submodule add ../lib lib && git commit -m Library")
+    Session("me", tmp_path).shell("echo x >> shop/a.py")
+    me.write("lib/a.py")
+    Session("me", shop / "lib").shell("git commit -am Change")
+    assert (sh(shop, "git status --porcelain"), me.asks("git add -A")) == (" M a.py\n M lib\n", None)
+
+
+def test_an_ignored_file_is_saved_before_it_is_overwritten(me, shop):
+    sh(shop, "echo .env > .git/info/exclude; echo KEY=1 > .env")
+    assert me.write(".env", tool="Write") is None
+    assert [one["paths"] for one in me.json("snapshot", "--list")["snapshots"]] == [[".env"]]
+
+
+def test_work_restored_from_a_diff_goes_back_to_its_owner(me, peer, shop):
+    peer.write("a.py", "one = 2\n")
+    diff = sh(shop, "git diff")
+    sh(shop, "git checkout .")
+    assert me.run("restore", "--diff", "-", stdin=diff).exit_code == 0
+    assert (bool(me.asks("git restore a.py")), peer.asks("git restore a.py")) == (True, None)
+
+
+def test_the_notice_admits_that_only_an_earlier_version_was_saved(me, shop):
+    me.write("a.py", "one = 2\n")
+    me.run("snapshot")
+    me.write("a.py", "one = 3\n")
+    sh(shop, "git checkout .")
+    me.shell("ls")
+    assert "Only an earlier version was saved" in me.heard
