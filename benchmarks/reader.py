@@ -60,9 +60,9 @@ def build(opening: str, part: str, size: int) -> str:
 
 
 def seconds(read: Callable[[str], object], text: str) -> float:
-    """The best of three, in processor time, which other work on the machine disturbs least."""
+    """The best of five, in processor time, which other work on the machine disturbs least."""
     times = []
-    for _ in range(3):
+    for _ in range(5):
         start = time.process_time()
         read(text)
         times.append(time.process_time() - start)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Set
 from dataclasses import dataclass
 
 from bot.core.header import Field, Header
@@ -36,14 +37,15 @@ def read_commands(text: str) -> tuple[Command, ...]:
     if "/handoff" not in narrow(text).lower():
         return ()
     lines = list(scan(text))
-    in_code = _in_code_spans(lines) if "`" in text else set()
-    starts = [
-        (at, found)
+    found = {
+        at: match
         for at, (_, place, line, _) in enumerate(lines)
-        if (found := _COMMAND.match(narrow(line))) and place is Place.TEXT and at not in in_code
-    ]
+        if place is Place.TEXT and len(line) >= len("/handoff") and (match := _COMMAND.match(narrow(line)))
+    }
+    in_code = _in_code_spans(lines, found.keys()) if "`" in text else set()
+    starts = [(at, match) for at, match in found.items() if at not in in_code]
     ends = [*(at for at, _ in starts), len(lines)][1:]
-    return tuple(_command(found, lines[at:end]) for (at, found), end in zip(starts, ends, strict=True))
+    return tuple(_command(match, lines[at:end]) for (at, match), end in zip(starts, ends, strict=True))
 
 
 def _command(found: re.Match[str], lines: list[Line]) -> Command:
@@ -82,16 +84,19 @@ def _fields(lines: list[Line]) -> tuple[Header | None, tuple[str, ...]]:
     return header if header.values else None, near_misses(run, header)
 
 
-def _in_code_spans(lines: list[Line]) -> set[int]:
-    """The indexes of lines that begin inside inline code, which may run over several lines of a paragraph."""
-    paragraphs: list[list[tuple[int, int]]] = [[]]
+def _in_code_spans(lines: list[Line], wanted: Set[int]) -> set[int]:
+    """Which of these lines begin inside inline code, which may run over several lines of a paragraph."""
+    paragraphs: list[list[int]] = [[]]
     for at, (_, place, text, after_blank) in enumerate(lines):
-        if paragraphs[-1] and (after_blank or place is not Place.TEXT or _NEW_BLOCK.match(text)):
+        if paragraphs[-1] and (after_blank or place is not Place.TEXT or (" " in text and _NEW_BLOCK.match(text))):
             paragraphs.append([])
-        if place is Place.TEXT and "`" in text:
-            paragraphs[-1] += [(at, len(ticks)) for ticks in _BACKTICKS.findall(text)]
+        if place is Place.TEXT:
+            paragraphs[-1].append(at)
     inside: set[int] = set()
-    for marks in paragraphs:
+    for paragraph in paragraphs:
+        if wanted.isdisjoint(paragraph):
+            continue
+        marks = [(at, len(ticks)) for at in paragraph for ticks in _BACKTICKS.findall(lines[at][2])]
         if not marks or marks[0][0] == marks[-1][0]:
             continue
         left = Counter(length for _, length in marks)

@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack
 
 import pytest
+import sqlalchemy as sa
 
 from bot.server.store import pruning, tables
 from bot.server.store.tables import inbox
@@ -177,3 +178,17 @@ def test_pruning_removes_finished_work_and_keeps_the_index(app, repo):
     pr.edit(title="Look again")
     app.settle()
     assert (len(repo.statuses(pr.head)), len(pr.bot_comments)) == (1, 2)
+
+
+def test_finished_jobs_are_pruned(gh, tmp_path, database):
+    jobs = sa.table(
+        "workflow_status", sa.column("created_at"), sa.column("status"), schema="dbos" if database else None
+    )
+    with Server(gh, tmp_path, **database) as server:
+        gh.add_repo("acme/shop")
+        server.settle()
+        assert server.stop() == 0
+        with server.engine.begin() as connection:
+            assert connection.execute(jobs.update().values(created_at=1000)).rowcount
+        server.start()
+        wait_for(lambda: not server.count(jobs, jobs.c.status == "SUCCESS"))

@@ -97,12 +97,14 @@ class _Blocks:
 
     def _interrupts(self, body: str, depth: int) -> bool:
         """Whether the line ends the open paragraph."""
+        if body[0] in "`~":
+            return bool(_FENCE.match(body))
         is_inside = self.paragraph is Place.TEXT and depth == len(self.margins)
         if body[0] in ">＞" or (is_inside and _UNDERLINE.match(body)):
             return True
         if item := _ITEM.match(body):
             return not is_inside or (item.end() < len(body) and item[0][:2] in ("- ", "+ ", "* ", "1.", "1)"))
-        return bool(_FENCE.match(body) or _HEADING_OR_RULE.match(body) or _HTML_BLOCK.match(body))
+        return bool(_HEADING_OR_RULE.match(body) or _HTML_BLOCK.match(body))
 
     def _open(self, body: str, indent: int) -> Place:
         if body[0] not in _STARTS_BLOCK:
