@@ -62,8 +62,11 @@ class Checkout:
 
     @property
     def was_pushed(self) -> bool:
-        """Whether this clone has ever seen the branch on the remote."""
-        return self.upstream == self.branch or bool(self.git.commit(f"refs/remotes/{self.remote.name}/{self.branch}"))
+        """Whether this clone has ever seen the branch on the remote. A clone of an empty one follows it unseen."""
+        tracking = f"refs/remotes/{self.remote.name}/"
+        if self.git.commit(tracking + self.branch):
+            return True
+        return self.upstream == self.branch and bool(self.git.text("for-each-ref", "--count=1", tracking))
 
     @cached_property
     def repositories(self) -> tuple[str, ...]:

@@ -203,3 +203,11 @@ def test_a_hook_that_refuses_is_heard(team):
     hook.chmod(0o755)
     refused = agent.run("push")
     assert (refused.exit_code, "2 tests failed" in refused.output) == (1, True)
+
+
+def test_the_first_push_to_an_empty_remote(tmp_path, own_git):
+    git(tmp_path, "init", "--bare", "--initial-branch=main", "empty.git")
+    git(tmp_path, "clone", "empty.git", "clone")
+    agent = Agent("agent", tmp_path / "clone")
+    sha = agent.commit()
+    assert (agent.code("push"), git(tmp_path / "empty.git", "rev-parse", "main")) == (0, sha)
