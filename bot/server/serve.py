@@ -6,7 +6,9 @@ Gunicorn's supervising process lives as long as the server, so the heavy imports
 import multiprocessing
 import os
 import secrets
+import signal
 import socket
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 def serve(*, with_worker: bool) -> None:
     settings = load_settings()
     credentials = load_credentials(settings)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until gunicorn takes over; or the child would be orphaned
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
         child.submit(_migrate, settings).result()
     _Server(settings, credentials, _listen(settings), with_worker).run()

@@ -54,7 +54,12 @@ def publish(look: Look, sha: str, status: Status, url: str | None, *, new: bool 
         if known:
             index.set_status(sha, None)  # a crash during the write must not leave a false record
     if (known != status if known else new) or look.repo.status(sha) != status:
-        look.repo.set_status(sha, status, url)
+        try:
+            look.repo.set_status(sha, status, url)
+        except GitHubError:
+            with look.index() as index:
+                index.set_status(sha, None)  # it may have landed, on top of one that another worker has recorded
+            raise
     with look.index() as index:
         index.set_status(sha, status)
 

@@ -18,6 +18,7 @@ from bot.server.look import Look
 from bot.server.nudges import Job, Nudge, Reason
 from bot.server.store import repositories
 from bot.server.store.inbox import add_waiting, is_waiting
+from bot.server.store.index import Index
 
 SWEEPS = {Reason.SWEEP, Reason.DEEP_SWEEP}
 _OVERLAP_SECONDS = 60  # a listing can show a change a little after a later one
@@ -47,14 +48,14 @@ def sweep_repository(look: Look) -> None:
     """Costs no quota when nothing has changed: three conditional requests."""
     with look.index() as index:
         state = repositories.read(index.connection, index.repository)
-    first = state.swept_through is None
     newest = None
     for pulls in _changed(look, state.swept_through):
         newest = newest or pulls[0]
         with look.index() as index:
             unseen = [pull for pull in pulls if not index.has_seen(pull)]
-            reasons = {True: Reason.BACKFILL, False: Reason.HISTORY} if first else {}
-            add_waiting(index.connection, [look.nudge(p.number, reasons.get(p.open, Reason.MISSED)) for p in unseen])
+            add_waiting(
+                index.connection, [look.nudge(p.number, _urgency(index, p, state.swept_through)) for p in unseen]
+            )
     tip = newest and look.repo.tip(newest.repository.default_branch)
     if tip:
         _find_merge_groups(look)
@@ -82,6 +83,13 @@ def apply_policy(look: Look, known: str | None = None, *, quietly: bool = False)
 
 def _depth(job: Job) -> Reason:
     return Reason.DEEP_SWEEP if Reason.DEEP_SWEEP in job.reasons else Reason.SWEEP
+
+
+def _urgency(index: Index, pull: Pull, since: float | None) -> Reason:
+    """What an earlier sweep left for the backfill stays there, or it would jump the queue and spend the reserve."""
+    if since is not None and (pull.updated_at.timestamp() > since or index.checked_at(pull.number)):
+        return Reason.MISSED
+    return Reason.BACKFILL if pull.open else Reason.HISTORY
 
 
 def _changed(look: Look, since: float | None) -> Iterator[list[Pull]]:

@@ -69,3 +69,15 @@ def test_an_outsider_changes_neither_status_nor_lineage_of_an_insider(app, repo)
     assert [status.state for status in repo.statuses(own.head)] == ["success"]
     assert own.summary == before
     assert "Predecessor: #1" in outsider.summary
+
+
+def test_a_slow_pass_whose_reply_is_lost_does_not_bury_it_either(app, repo):
+    slow = app.gh.hold("POST", f"{repo.full_name}/statuses/")
+    app.gh.fail("POST", f"{repo.full_name}/statuses/", after_effect=True)
+    good = open_with_header(repo, "a")
+    assert slow.reached.wait(20)
+    blocked = twin(good, "b")
+    wait_for(lambda: blocked.summary)
+    slow.release()
+    app.settle()
+    assert [status.state for status in repo.statuses(good.head)][-2:] == ["success", "failure"]

@@ -148,3 +148,17 @@ def test_logs_and_metrics_hold_no_secret_body_or_name(app, repo):
     assert all(part in metrics for part in ('handoff_webhooks_total{status="202"}', "handoff_workers 1.0"))
     for secret in ("confidential", app.gh.webhook_secret, "ghs_", repo.full_name):
         assert secret not in app.log + metrics
+
+
+def test_later_sweeps_keep_the_reserve_and_go_on_past_a_failing_repository(gh, tmp_path):
+    broken, repo = gh.add_repo("acme/broken"), gh.add_repo("acme/shop")
+    old = [open_with_header(repo, f"b{n}", f"job-{n}") for n in range(3)]
+    gh.fail("GET", f"{broken.full_name}/pulls", status=451, times=None)
+    gh.remaining[1] = 600
+    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="0.5"):
+        gh.webhook_url = None
+        wait_for(lambda: sum("matching-refs" in call.path for call in gh.calls) >= 4)
+        time.sleep(1)  # GitHub's clock counts whole seconds
+        new = open_with_header(repo, "new", "new")
+        wait_for(lambda: new.summary)
+    assert [pr.status for pr in old] == [None] * 3

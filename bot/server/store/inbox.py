@@ -159,7 +159,8 @@ def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge]) -> None:
 
 
 def is_waiting(connection: sa.Connection, installation: int, reason: Reason, besides: Collection[int] = ()) -> bool:
-    waiting = inbox.select().filter_by(installation=installation, queued=False, priority=reason.priority)
+    """Work that has failed does not count: nothing else should wait for it."""
+    waiting = inbox.select().filter_by(installation=installation, queued=False, priority=reason.priority, attempts=0)
     return connection.execute(waiting.where(_unfinished, inbox.c.seq.not_in(besides)).limit(1)).first() is not None
 
 
