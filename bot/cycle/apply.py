@@ -45,7 +45,7 @@ def apply(to: str | None) -> Report:
 
 def _branch_name(git: Git, typed: str) -> str:
     name = typed.removeprefix("refs/heads/")
-    if name == "HEAD" or name.startswith("-") or git.maybe("check-ref-format", f"refs/heads/{name}") is None:
+    if name == "HEAD" or not git.is_branch_name(name):
         raise RefusalError("ERROR", f"`{typed}` is not a valid branch name.", "Give --to one such as cycle/results.")
     return name
 

@@ -96,7 +96,7 @@ def _last_wiped(ledger: Ledger, path: str) -> list[str]:
 
 def worktree(git: Git, name: str) -> Path:
     """With the hook too, where this working tree has it in settings that git does not carry over."""
-    if git.maybe("check-ref-format", f"refs/heads/{name}") is None or name.startswith("-"):
+    if not git.is_branch_name(name):
         raise RefusalError("ERROR", f"`{name}` cannot be a branch's name.", "Use letters, digits and hyphens.")
     main = git.common_dir.parent if git.common_dir.name == ".git" else git.root
     path = main.with_name(f"{main.name}-{name.replace('/', '-')}")

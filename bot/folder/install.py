@@ -129,7 +129,7 @@ def _save(path: Path, settings: dict[str, Any]) -> None:
 
 def _exclude(git: Git, name: str) -> None:
     """Or the new file would be an uncommitted change of nobody's, and get `git add -A` denied."""
-    if git.maybe("check-ignore", name) is None:
+    if not git.is_ignored(name):
         exclude = git.common_dir / "info/exclude"
         exclude.parent.mkdir(exist_ok=True)
         with exclude.open("a") as file:

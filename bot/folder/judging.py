@@ -69,7 +69,7 @@ def _review_write(call: Call, git: Git, views: _Views) -> Review:
         reason = "This would replace changes that are not yours, and that you have not read."
         return Review(Denial(git, reason, Advice.READ_AGAIN, unread), ())
     unlisted = [path for path in git.within(call.replaced) if path in there and path not in scene.status.changes]
-    ignored = tuple(path for path in unlisted if git.maybe("check-ignore", "--", path))
+    ignored = tuple(path for path in unlisted if git.is_ignored(path))
     return Review(None, (Danger(git, ignored),) if at_stake or ignored else ())
 
 

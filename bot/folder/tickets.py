@@ -54,7 +54,7 @@ def write_back(git: Git, session: str, ticket: str, sources: Mapping[str, Path])
         snapshots.take(
             git,
             f"before write-back {ticket}",
-            ignored=[path for path in new if now[path] is not None and git.maybe("check-ignore", "--", path)],
+            ignored=[path for path in new if now[path] is not None and git.is_ignored(path)],
             owners=ledger.owners(),
         )
         for path, data in new.items():

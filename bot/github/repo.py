@@ -142,8 +142,8 @@ class Repo:
         body = {"context": CONTEXT, "state": status.state, "description": status.description}
         self.api.write("POST", f"{self.path}/statuses/{sha}", {**body, "target_url": url} if url else body)
 
-    def add_comment(self, number: int, body: str) -> Comment:
-        return shapes.comment(self.api.write("POST", f"{self.path}/issues/{number}/comments", {"body": body}))
+    def add_comment(self, number: int, body: str) -> None:
+        self.api.write("POST", f"{self.path}/issues/{number}/comments", {"body": body})
 
     def edit_comment(self, comment_id: int, body: str) -> None:
         self.api.write("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})

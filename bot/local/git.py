@@ -100,6 +100,12 @@ class Git:
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.maybe("merge-base", "--is-ancestor", older, newer) is not None
 
+    def is_ignored(self, path: str) -> bool:
+        return self.maybe("check-ignore", "--", path) is not None
+
+    def is_branch_name(self, name: str) -> bool:
+        return not name.startswith("-") and self.maybe("check-ref-format", f"refs/heads/{name}") is not None
+
     def file(self, commit: str, path: str) -> bytes | None:
         """A file's stored bytes in a commit that is here. None if it has no such file."""
         entry = self.text(

@@ -96,9 +96,8 @@ class Jobs:
                 raise
 
     def _spare_quota(self, installation: int) -> None:
-        quota = self._app.quota(installation)
-        if quota and quota.remaining < quota.limit * QUOTA_RESERVE and quota.resets_at > time.time():
-            self._inbox.pause(installation, quota.resets_at - time.time(), Reason.BACKFILL)
+        if wait := reserve_wait(self._app, installation):
+            self._inbox.pause(installation, wait, Reason.BACKFILL)
 
     def _count_summary(self, installation: int) -> None:
         written, now = self._written[installation], time.time()
@@ -106,6 +105,12 @@ class Jobs:
         waits = [written[-most] + seconds - now for seconds, most in SUMMARY_BUDGET.items() if len(written) >= most]
         if max(waits, default=0) > 0:
             self._inbox.pause(installation, max(waits), Reason.NEIGHBOUR)
+
+
+def reserve_wait(app: App, installation: int) -> float:
+    """How long unhurried work must wait to leave the reserve alone: until the quota resets, or not at all."""
+    quota = app.quota(installation)
+    return max(0, quota.resets_at - time.time()) if quota and quota.remaining < quota.limit * QUOTA_RESERVE else 0
 
 
 def _tend_repository(look: Look) -> None:

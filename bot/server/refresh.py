@@ -28,14 +28,15 @@ def refresh(look: Look) -> bool:
         comments = look.comments()
         pull = look.repo.pull(look.number)
         snapshot = look.snapshot(pull, comments)
-        report = evaluate(look.repo, snapshot, _trust(look, pull))
+        trust = _trust(look, pull)
+        report = evaluate(look.repo, snapshot, trust)
     except GitHubError as error:
         show_unverified(look, pull, error)
         raise
-    member = _show_status(look, snapshot, report, started)
+    member = _show_status(look, snapshot, report, trust, started)
     explained = explain(look.repo, snapshot, report)
     if explained.decision != report.decision:
-        _show_status(look, snapshot, explained, started)
+        _show_status(look, snapshot, explained, trust, started)
     failure = answer_commands(look, snapshot, member.insider)
     wrote = not snapshot.too_long and _show_summary(look, snapshot, explained, member)
     if failure:
@@ -52,12 +53,12 @@ def _trust(look: Look, pull: Pull) -> Head:
     return Head.TRUSTED if pushed and not look.job.attempts else Head.USUAL
 
 
-def _show_status(look: Look, snapshot: Snapshot, report: Report, started: float) -> Member:
+def _show_status(look: Look, snapshot: Snapshot, report: Report, trust: Head, started: float) -> Member:
     pull = snapshot.pull
     with look.index() as index:
         before = index.entry(pull.number)
     # A push is the commonest event and the one people wait for, so it asks GitHub nothing that the index knows.
-    routine = before is not None and before.head != pull.head and _trust(look, pull) is Head.TRUSTED
+    routine = before is not None and before.head != pull.head and trust is Head.TRUSTED
     insider = before.member.insider if before and routine else is_insider(pull, snapshot.policy, look.can_write)
     entry = entry_of(pull, report, insider)
     groups = _record(look, pull, entry, report.decision, started)

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 from bot.server.credentials import require_credentials
-from bot.server.jobs import QUOTA_RESERVE, SECONDARY_LIMIT_SECONDS
+from bot.server.jobs import SECONDARY_LIMIT_SECONDS, reserve_wait
 from bot.server.look import Look, Memory
 from bot.server.nudges import Job, Nudge, Reason
 from bot.server.settings import Settings, StartupError
@@ -72,9 +72,8 @@ class _Rebuild:
     def _patiently(self, call: Callable[..., Result], *arguments: object) -> Result:
         """Waits out a rate limit, and leaves the running App its reserve."""
         while True:
-            quota = self._app.quota(self._installation)
-            wait = quota.resets_at - time.time() if quota and quota.remaining < quota.limit * QUOTA_RESERVE else 0
-            if wait <= 0:
+            wait = reserve_wait(self._app, self._installation)
+            if not wait:
                 try:
                     return call(*arguments)
                 except RateLimitedError as error:

@@ -29,9 +29,9 @@ def push(checkout: Checkout, work: Work, session: str) -> Outcome:
         pin = replace(pin, published=True)
         if pin.sha == head:
             return Outcome("OK", [f"Nothing to push: {work.branch} is at {head[:7]}."], {"head": head, "pushed": False})
-        _require_fast_forward(checkout, work.branch, pin, head)
+        _require_fast_forward(checkout, work.branch, pin.sha, head)
         pins.save(replace(pin, pushing=head))  # so that a second run knows whose commit the remote has
-        _move(checkout, work.branch, pin, head)
+        _move(checkout, work.branch, pin.sha, head)
         return _finish(work, pins, pin, head)
 
 
@@ -46,9 +46,9 @@ def push_without_header(checkout: Checkout, session: str, has_pull_at: Callable[
         elif pin is None or pin.work_item or has_pull_at(tip):
             return None
         if tip != head:
-            _require_fast_forward(checkout, branch, Pin(tip), head)
+            _require_fast_forward(checkout, branch, tip, head)
             pins.save(Pin(tip, pushing=head))
-            _move(checkout, branch, Pin(tip), head)
+            _move(checkout, branch, tip, head)
         pins.save(Pin(head))
     lines = [
         f"{branch} is on {checkout.remote.name} at {head[:7]}.",
@@ -82,17 +82,17 @@ def _resume(checkout: Checkout, work: Work, pins: Pins, pin: Pin) -> tuple[Pin, 
     return pin, None
 
 
-def _require_fast_forward(checkout: Checkout, branch: str, pin: Pin, head: str) -> None:
-    if pin.sha and not checkout.git.is_ancestor(pin.sha, head):
+def _require_fast_forward(checkout: Checkout, branch: str, lease: str | None, head: str) -> None:
+    if lease and not checkout.git.is_ancestor(lease, head):
         raise RefusalError(
             "BLOCKED_STALE_STATE",
-            f"The local branch does not contain `{pin.sha[:7]}`, so this push would drop commits from the remote.",
+            f"The local branch does not contain `{lease[:7]}`, so this push would drop commits from the remote.",
             f"Bring them in with `git pull --rebase {checkout.remote.name} {branch}`, then push again.",
         )
 
 
-def _move(checkout: Checkout, branch: str, pin: Pin, head: str) -> None:
-    if not checkout.remote.push(head, branch, pin.sha):
+def _move(checkout: Checkout, branch: str, lease: str | None, head: str) -> None:
+    if not checkout.remote.push(head, branch, lease):
         raise RefusalError(
             "BLOCKED_STALE_STATE",
             f"Someone else has just pushed to `{branch}`.",
