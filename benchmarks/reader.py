@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from itertools import count
 
-from bot.core.commands import read_commands
-from bot.core.reader import MAX_TEXT_BYTES, read_header
+from bot.core.header.reader import MAX_TEXT_BYTES, read_header
+from bot.core.header.slash_commands import read_commands
 
 # The ending defeats any shortcut for texts without a header or a command.
 ENDING = "\n\nThat is all.\n\nWORK_ITEM_ID: pay-1\n\n/handoff `status` -->"

@@ -7,9 +7,9 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from bot.core.policy_file import json_schema, read_policy
-from bot.core.reader import read_header
-from bot.core.risk import classify
+from bot.core.config.policy_file import json_schema, read_policy
+from bot.core.config.risk import classify
+from bot.core.header.reader import read_header
 from tests.demo import story
 from tests.fake_github import FakeGitHub
 from tests.harness import Server

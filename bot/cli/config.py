@@ -27,9 +27,9 @@ def check(file: str | None, as_json: bool) -> None:
     Example:
       handoff config check .github/handoff.yml
     """
-    from bot.core.policy import POLICY_PATH
-    from bot.core.policy_file import read_policy
-    from bot.core.yaml_file import MAX_BYTES, FileError
+    from bot.core.config.policy import POLICY_PATH
+    from bot.core.config.policy_file import read_policy
+    from bot.core.config.yaml_file import MAX_BYTES, FileError
 
     root = next((folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / ".git").exists()), Path())
     name = click.format_filename(file or POLICY_PATH)

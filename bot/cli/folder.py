@@ -60,7 +60,7 @@ def install(session: str, tool: str, user: bool) -> Result:
     Example:
       handoff folder install codex
     """
-    from bot.folder.install import install
+    from bot.folder.commands.install import install
     from bot.local.state import state_root
 
     path = install(tool, None if user else _git())
@@ -82,7 +82,7 @@ def uninstall(session: str, tool: str, user: bool) -> Result:
     Example:
       handoff folder uninstall codex
     """
-    from bot.folder.install import uninstall
+    from bot.folder.commands.install import uninstall
 
     path = uninstall(tool, None if user else _git())
     return {"file": path and str(path)}, f"The hook is out of {path}." if path else "The hook was not installed there."
@@ -99,7 +99,7 @@ def scan(session: str, minutes: float) -> Result:
     """
     from dataclasses import asdict
 
-    from bot.folder.scan import describe, scan
+    from bot.folder.commands.scan import describe, scan
 
     found = scan(_git(), session, minutes)
     if any(file.foreign for file in found.files):
@@ -117,7 +117,7 @@ def claim(session: str, paths: tuple[str, ...]) -> Result:
     Example:
       handoff folder claim src/refund.py
     """
-    from bot.folder.actions import claim
+    from bot.folder.commands.actions import claim
 
     claimed = claim(_git(), session, paths)
     return {"paths": claimed}, f"Session {session} now owns: {', '.join(claimed) or 'nothing, as those are unchanged'}"
@@ -132,8 +132,9 @@ def snapshot(session: str, listing: bool) -> Result:
     Example:
       handoff folder snapshot --list
     """
-    from bot.folder import actions, snapshots
-    from bot.folder.messages import some, when
+    from bot.folder.commands import actions
+    from bot.folder.guard.messages import some, when
+    from bot.folder.recovery import snapshots
 
     found = snapshots.listing(_git()) if listing else [actions.snapshot(_git())]
     text = "\n".join(
@@ -156,8 +157,8 @@ def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["
       handoff folder restore SNAPSHOT src/refund.py
       handoff folder restore --diff saved.diff --side minus
     """
-    from bot.folder import actions
-    from bot.folder.restore import restore_diff, restore_snapshot
+    from bot.folder.commands import actions
+    from bot.folder.recovery.restore import restore_diff, restore_snapshot
 
     if bool(arguments) == bool(diff):
         raise click.UsageError("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE.")
@@ -186,7 +187,7 @@ def delegate(session: str, paths: tuple[str, ...]) -> Result:
     Example:
       handoff folder delegate src/refund.py
     """
-    from bot.folder.tickets import delegate
+    from bot.folder.commands.tickets import delegate
 
     ticket, copies = delegate(_git(), paths)
     named = ", ".join(path if data is not None else f"{path} (does not exist yet)" for path, data in copies.items())
@@ -203,7 +204,7 @@ def write_back(session: str, ticket: str, pairs: tuple[str, ...]) -> Result:
     Example:
       handoff folder write-back TICKET src/refund.py=answer.py
     """
-    from bot.folder.tickets import write_back
+    from bot.folder.commands.tickets import write_back
 
     sources = {
         dest: Path(file).expanduser() for dest, _, file in (pair.partition("=") for pair in pairs) if dest and file
@@ -225,7 +226,7 @@ def lock(session: str, name: str, ttl: float, purpose: str) -> Result:
     Example:
       handoff folder lock database --ttl 10m --purpose "running migrations"
     """
-    from bot.folder.locks import lock
+    from bot.folder.commands.locks import lock
 
     taken = lock(_git(), session, name, ttl, purpose)
     return vars(taken), f"{taken}."
@@ -240,7 +241,7 @@ def unlock(session: str, name: str) -> Result:
     Example:
       handoff folder unlock database
     """
-    from bot.folder.locks import unlock
+    from bot.folder.commands.locks import unlock
 
     released = unlock(_git(), session, name)
     return {"released": released}, f"{name} is free." if released else f"{name} was not held."
@@ -255,7 +256,7 @@ def worktree(session: str, name: str) -> Result:
     Example:
       handoff folder worktree refund
     """
-    from bot.folder.actions import worktree
+    from bot.folder.commands.actions import worktree
 
     path = worktree(_git(), name)
     return {"path": str(path), "branch": name}, f"Carry on in {path}. Uncommitted changes stay here."
@@ -271,7 +272,7 @@ def note(session: str, file: Path, section: str) -> Result:
     Example:
       echo "Rounding is half up." | handoff folder note NOTES.md --section Refunds
     """
-    from bot.folder.notes import add_note
+    from bot.folder.commands.notes import add_note
 
     add_note(file, section, sys.stdin.buffer.read(), session)
     return {"file": str(file)}, f"Added to {file}."
@@ -286,7 +287,7 @@ def stand_down(session: str, findings: tuple[str, ...]) -> Result:
     Example:
       handoff folder stand-down --finding "the bug is in rounding"
     """
-    from bot.folder.actions import stand_down, stand_down_text
+    from bot.folder.commands.actions import stand_down, stand_down_text
 
     path, noted = stand_down(_git(), session, findings)
     return {"file": str(path), **noted}, f"{stand_down_text(session, noted)}\nSaved in {path}."

@@ -11,9 +11,9 @@ from bot.core.refusal import RefusalError
 from bot.local.session import session_id
 
 if TYPE_CHECKING:
-    from bot.service.checkout import Checkout
-    from bot.service.handover import Outcome
-    from bot.service.work import Work
+    from bot.agent.checkout import Checkout
+    from bot.agent.handover import Outcome
+    from bot.agent.sources.base import HeaderSource
 
 Command = TypeVar("Command", bound=Callable[..., None])
 header_option = click.option("--header", metavar="FILE", help="Read the header from FILE (- for standard input).")
@@ -50,16 +50,16 @@ def template(
     Example:
       handoff template refund-api --executor Codex --allow edit,commit,push | gh pr create --fill --body-file -
     """
-    from bot.core.ask import ask_for
-    from bot.core.header import Field, Value
-    from bot.service import handover
-    from bot.service.checkout import Checkout
+    from bot.agent import handover
+    from bot.agent.checkout import Checkout
+    from bot.core.gate.question import question_for
+    from bot.core.header.model import Field, Value
 
     fields: dict[Field, Value] = {
         Field.PREDECESSOR_WORK_ITEM: predecessor,
         Field.EXECUTOR: executor,
         Field.ROLE: role,
-        Field.AUTHORIZED_ACTIONS: ask_for(",".join(allow), None).actions,
+        Field.AUTHORIZED_ACTIONS: question_for(",".join(allow), None).actions,
     }
     with refusals(as_json, err=True):  # a refusal must not end up in the pull request that this is piped into
         outcome = handover.template(Checkout(repo, pr), work_item, fields)
@@ -88,11 +88,11 @@ def check(
     Example:
       handoff check deploy --expect 3f9c2ab && ./deploy
     """
-    from bot.core.ask import ask_for
-    from bot.service import handover
-    from bot.service.checkout import Checkout
+    from bot.agent import handover
+    from bot.agent.checkout import Checkout
+    from bot.core.gate.question import question_for
 
-    checkout, session, ask = Checkout(repo, pr), session_id(session), ask_for(action, expect)
+    checkout, session, ask = Checkout(repo, pr), session_id(session), question_for(action, expect)
     if action is not None and not ask.actions:
         raise click.UsageError("ACTION is empty. Name one, or leave it out.")
     with refusals(as_json):
@@ -112,13 +112,15 @@ def accept(
     Example:
       handoff accept --expect 3f9c2ab
     """
-    from bot.core.ask import ask_for
-    from bot.service import handover
-    from bot.service.checkout import Checkout
+    from bot.agent import handover
+    from bot.agent.checkout import Checkout
+    from bot.core.gate.question import question_for
 
     checkout, session = Checkout(repo, pr), session_id(session)
     with refusals(as_json):
-        _print(as_json, handover.accept(checkout, _work(checkout, header, session), session, ask_for(None, expect)))
+        _print(
+            as_json, handover.accept(checkout, _work(checkout, header, session), session, question_for(None, expect))
+        )
 
 
 @click.command()
@@ -131,13 +133,13 @@ def push(header: str | None, repo: str | None, pr: int | None, session: str | No
     Example:
       git commit -m "Add the tests" && handoff push
     """
-    from bot.service.checkout import Checkout
-    from bot.service.push import push, push_without_header
+    from bot.agent.checkout import Checkout
+    from bot.agent.push import push, push_without_header
 
     checkout, who = Checkout(repo, pr), session_id(session)
 
     def has_pull_at(tip: str) -> bool:
-        from bot.service.pull_work import find_pull
+        from bot.agent.sources.pull import find_pull
 
         return bool((work := find_pull(checkout)) and (work.pull.open or work.pull.head == tip))
 
@@ -157,9 +159,9 @@ def resume(work_item: str | None, repo: str | None, pr: int | None, session: str
     Example:
       handoff resume refund-api
     """
+    from bot.agent.checkout import Checkout
+    from bot.agent.resume import resume
     from bot.render import escape, replies, terminal
-    from bot.service.checkout import Checkout
-    from bot.service.resume import resume
 
     with refusals(as_json):
         brief = resume(Checkout(repo, pr), work_item)
@@ -168,16 +170,16 @@ def resume(work_item: str | None, repo: str | None, pr: int | None, session: str
     show(as_json, result, text)
 
 
-def _work(checkout: "Checkout", header: str | None, session: str) -> "Work":
+def _work(checkout: "Checkout", header: str | None, session: str) -> "HeaderSource":
     if header is None:
-        from bot.service.pull_work import find_pull, no_pull
+        from bot.agent.sources.pull import find_pull, no_pull
 
         if work := find_pull(checkout, session):
             return work
         raise no_pull(checkout)
 
+    from bot.agent.sources.file import FileSource
     from bot.core.decoding import decode_text
-    from bot.service.file_work import FileWork
 
     try:
         with click.open_file(header, "rb") as stream:
@@ -188,7 +190,7 @@ def _work(checkout: "Checkout", header: str | None, session: str) -> "Work":
         raise RefusalError(
             "ERROR", f"Cannot read {header}: {reason}", "Give the text file that holds the header."
         ) from None
-    return FileWork(checkout, None if header == "-" else Path(header), data)
+    return FileSource(checkout, None if header == "-" else Path(header), data)
 
 
 def _print(as_json: bool, outcome: "Outcome") -> None:

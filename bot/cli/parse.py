@@ -3,7 +3,7 @@
 import click
 
 from bot.cli.output import fail, json_option, show
-from bot.core.header import Reading
+from bot.core.header.model import Reading
 
 
 @click.command()
@@ -30,9 +30,9 @@ def parse(file: str, as_json: bool) -> None:
 
 
 def _read(file: str) -> Reading:
-    from bot.core.commands import read_commands
     from bot.core.decoding import decode_text
-    from bot.core.reader import MAX_TEXT_BYTES, read_header
+    from bot.core.header.reader import MAX_TEXT_BYTES, read_header
+    from bot.core.header.slash_commands import read_commands
 
     most_bytes = 2 * MAX_TEXT_BYTES + 2  # the longest text, as UTF-16 with its byte order mark
     with click.open_file(file, "rb") as stream:

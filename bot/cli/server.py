@@ -28,7 +28,7 @@ def serve(no_worker: bool) -> None:
     Example:
       HANDOFF_PUBLIC_URL=https://handoff.example.com handoff serve
     """
-    from bot.server import serve
+    from bot.server.commands import serve
 
     with one_line_errors():
         serve.serve(with_worker=not no_worker)
@@ -42,7 +42,7 @@ def worker() -> None:
     Example:
       DATABASE_URL=postgresql://handoff@db/handoff handoff worker
     """
-    from bot.server.work import work
+    from bot.server.commands.worker import work
 
     with one_line_errors():
         work()
@@ -57,7 +57,7 @@ def doctor(as_json: bool) -> None:
     Example:
       handoff doctor
     """
-    from bot.server.doctor import examine
+    from bot.server.commands.doctor import examine
     from bot.server.settings import load_settings
 
     with one_line_errors(as_json):
@@ -80,7 +80,7 @@ def reindex(as_json: bool) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    from bot.server.reindex import reindex
+    from bot.server.commands.reindex import reindex
     from bot.server.settings import load_settings
 
     console = Console(stderr=True)

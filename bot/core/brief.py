@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from bot.core.evidence import Evidence
+from bot.core.gate.report import Report
 from bot.core.lineage import Lineage
 from bot.core.model import Pull
-from bot.core.report import Report
 
 
 @dataclass(frozen=True)

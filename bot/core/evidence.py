@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from bot.core.status import CONTEXT
+from bot.core.gate.commit_status import CONTEXT
 
 ABSENT = "absent"
 

@@ -9,7 +9,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Protocol
 
-from bot.core.header import Field, Header
+from bot.core.header.model import Field, Header
 from bot.core.model import Pull
 from bot.core.names import id_key, without_remark
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.core.context import CONTEXT_PATH, Context, Section, read_context, reading_order
+from bot.core.config.context import CONTEXT_PATH, Context, Section, read_context, reading_order
+from bot.core.config.yaml_file import FileError
 from bot.core.refusal import RefusalError
-from bot.core.yaml_file import FileError
 from bot.cycle import inputs, trees
 from bot.cycle.model import Cycle, Document, Mode, Phase
 from bot.cycle.report import Report, document_blocks, document_results, pinned, report

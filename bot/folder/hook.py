@@ -11,13 +11,13 @@ def main() -> None:
     data = result = None
     try:
         data = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape"))
-        from bot.folder.guard import handle
-        from bot.folder.protocol import read_call
+        from bot.folder.guard.calls import handle
+        from bot.folder.guard.protocol import read_call
 
         result = handle(read_call(data))
     except Exception as error:
         print(f"handoff-hook: this call was not checked ({type(error).__name__}: {error})", file=sys.stderr)
-    from bot.folder.protocol import is_cursor
+    from bot.folder.guard.protocol import is_cursor
 
     if result or is_cursor(data):
         print(json.dumps(result or {}), flush=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
 
+from bot.core.gate.commit_status import CONTEXT
 from bot.core.model import Comment, Drift, Pull, Relation, Repository, Status
-from bot.core.status import CONTEXT
 from bot.github import shapes
 from bot.github.api import Api
 from bot.github.errors import GitHubError, NotFoundError

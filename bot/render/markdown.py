@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 import jinja2
 
-from bot.core.header import Field, Header, Value
-from bot.core.writer import write_header
+from bot.core.header.model import Field, Header, Value
+from bot.core.header.writer import write_header
 from bot.render import escape
 
 MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes

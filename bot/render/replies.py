@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from bot.core import markers
 from bot.core.brief import Brief
-from bot.core.commands import Command
 from bot.core.evidence import Evidence
-from bot.core.fold import Source
-from bot.core.header import Field, Header
+from bot.core.gate.report import Report
+from bot.core.header.fold import Source
+from bot.core.header.model import Field, Header
+from bot.core.header.slash_commands import Command
+from bot.core.header.template import blank_header, live_header, new_id
 from bot.core.lineage import Lineage
 from bot.core.model import Pull
-from bot.core.report import Report
-from bot.core.template import blank_header, live_header, new_id
 from bot.render import escape
 from bot.render.markdown import MAX_BYTES, clipped, render
 from bot.render.summary import fix_for
@@ -83,7 +83,7 @@ def brief_text(brief: Brief) -> str:
 def template(pull: Pull, report: Report) -> str:
     """What is in force is carried over, so that pasting the template clears nothing."""
     case = report.case
-    live = live_header(case.place, case.fold.work_item or new_id(pull.created_at, pull.branch))
+    live = live_header(case.location, case.fold.work_item or new_id(pull.created_at, pull.branch))
     header = Header({**blank_header().values, **case.header.values, **live.values})
     return render("template.md", header=header)
 

@@ -1,12 +1,12 @@
 """The one comment that the App keeps on a pull request."""
 
 from bot.core import markers
-from bot.core.header import Field, Value
+from bot.core.gate.report import Note, Report
+from bot.core.gate.verdict import Cause
+from bot.core.header.model import Field, Value
+from bot.core.header.template import live_header, new_id
 from bot.core.lineage import Lineage
 from bot.core.model import Pull
-from bot.core.report import Note, Report
-from bot.core.template import live_header, new_id
-from bot.core.verdict import Cause
 from bot.render.markdown import render
 
 _MAX_NOTES = 12
@@ -24,5 +24,5 @@ def fix_for(pull: Pull, report: Report) -> dict[Field, Value]:
     if not report.decision.has(Cause.NO_ID):
         return report.decision.fix
     work_item = case.fold.work_item or new_id(pull.created_at, pull.branch)
-    start = {Field.WORK_ITEM_ID: work_item} if case.fold.header else live_header(case.place, work_item).values
+    start = {Field.WORK_ITEM_ID: work_item} if case.fold.header else live_header(case.location, work_item).values
     return {**start, **report.decision.fix}

@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from bot.core.ask import Pin
-from bot.core.header import Field
+from bot.core.gate.question import Pin
+from bot.core.gate.report import Report
+from bot.core.header.model import Field
 from bot.core.model import Drift, Relation
-from bot.core.report import Report
 from bot.render.escape import printable
 
 _RELATIONS = {
@@ -17,8 +17,8 @@ _RELATIONS = {
 
 def passing(report: Report) -> list[str]:
     headline = report.decision.headline
-    allowed = [f"Go ahead with {', '.join(report.case.ask.actions)}."] if report.case.ask.actions else []
-    allowed += [f"Note: the pull request is {ended}."] if (ended := report.case.place.ended) else []
+    allowed = [f"Go ahead with {', '.join(report.case.question.actions)}."] if report.case.question.actions else []
+    allowed += [f"Note: the pull request is {ended}."] if (ended := report.case.location.ended) else []
     return [printable(f"{headline[0].upper()}{headline[1:]}."), *allowed, *notes(report)]
 
 
@@ -33,7 +33,9 @@ def blocked(report: Report) -> list[str]:
 def accepted(report: Report, before: Pin | None, pin: Pin) -> list[str]:
     header = report.case.header
     holder = ", ".join(filter(None, (pin.executor, pin.role)))
-    lines = [f"Accepted {pin.work_item or 'the branch'} at {report.case.place.head[:7]}{holder and f', as {holder}'}."]
+    lines = [
+        f"Accepted {pin.work_item or 'the branch'} at {report.case.location.head[:7]}{holder and f', as {holder}'}."
+    ]
     if before and before.executor and before.executor != pin.executor:
         lines.append(f"This session had accepted it as {before.executor}.")
     shown = (Field.AUTHORIZED_ACTIONS, Field.PROHIBITED_ACTIONS, Field.NEXT_ACTION)
@@ -52,9 +54,9 @@ def details(report: Report) -> dict[str, object]:
     case = report.case
     return {
         "work_item": case.header.text(Field.WORK_ITEM_ID),
-        "pr": case.place.number,
-        "branch": case.place.branch,
-        "head": case.place.head,
+        "pr": case.location.number,
+        "branch": case.location.branch,
+        "head": case.location.head,
         "findings": [{"status": f.verdict, "message": f.message} for f in report.decision.findings],
         "commits": [asdict(commit) for commit in report.drift.commits] if report.drift else [],
         "notes": [note.message for note in report.notes],

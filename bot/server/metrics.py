@@ -8,8 +8,8 @@ from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, g
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from bot.server.store import heartbeats
-from bot.server.store.inbox import backlog
+from bot.server.queue import heartbeats
+from bot.server.queue.inbox import backlog
 
 WEBHOOKS = Counter("handoff_webhooks", "Webhooks, by the HTTP status of the answer", ["status"])
 JOBS = Counter("handoff_jobs", "Jobs run by this process", ["result"])

@@ -4,11 +4,11 @@ import sqlalchemy as sa
 
 from bot.github.app import App
 from bot.server.credentials import Credentials
-from bot.server.nudges import Nudge
+from bot.server.queue.inbox import Inbox
+from bot.server.queue.nudges import Nudge
 from bot.server.settings import Settings
 from bot.server.store.database import open_engine
-from bot.server.store.inbox import Inbox
-from bot.server.worker import Worker
+from bot.server.worker.process import Worker
 
 
 class Runtime:

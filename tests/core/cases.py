@@ -1,14 +1,14 @@
 """Builds the gate's input from plain texts: a description, then comments."""
 
-from bot.core.commands import read_commands
-from bot.core.fold import Patch, Source, fold, merge
-from bot.core.gate import Case
-from bot.core.place import Place
-from bot.core.reader import read_header
+from bot.core.gate.judge import Case
+from bot.core.gate.location import Location
+from bot.core.header.fold import Patch, Source, fold, merge
+from bot.core.header.reader import read_header
+from bot.core.header.slash_commands import read_commands
 
 HEAD = "5d41402abc4b2a76b9719d911017c592ae0f3b11"
 OLD = "7c211433f02071597741e6ff5a8ea34789abbf43"
-PLACE = Place("feat/refund", HEAD, 12, ("acme/shop", "contributor/shop-fork"))
+LOCATION = Location("feat/refund", HEAD, 12, ("acme/shop", "contributor/shop-fork"))
 GOOD = f"WORK_ITEM_ID: pay-1\nCURRENT_HEAD_SHA: {HEAD}\n"
 
 
@@ -18,4 +18,4 @@ def case(*texts, **others):
         headers = [read_header(text).header, *(command.patch for command in read_commands(text))]
         if any(headers):
             patches.append(Patch(Source(f"text {place}", comment_id=place or None), merge(filter(None, headers))))
-    return Case(fold(patches), PLACE, **others)
+    return Case(fold(patches), LOCATION, **others)

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.core.commands import Command, read_commands
-from bot.core.reader import MAX_TEXT_BYTES
+from bot.core.header.reader import MAX_TEXT_BYTES
+from bot.core.header.slash_commands import Command, read_commands
 
 
 @pytest.mark.parametrize(

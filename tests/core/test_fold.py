@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.header import Field
+from bot.core.header.model import Field
 from tests.core.cases import GOOD, HEAD, OLD, case
 
 GRANTED = GOOD + "EXECUTOR: Codex\nROLE: implementer\nAUTHORIZED_ACTIONS: push\nPROHIBITED_ACTIONS: merge\n"

@@ -1,8 +1,8 @@
 import pytest
 
-from bot.core.gate import judge
-from bot.core.status import Claim, status_for
-from bot.core.verdict import Verdict
+from bot.core.gate.commit_status import PullVerdict, status_for
+from bot.core.gate.judge import judge
+from bot.core.gate.verdict import Verdict
 from bot.render.markdown import patch_lines
 from tests.core.cases import GOOD, HEAD, OLD, case
 
@@ -80,6 +80,6 @@ def test_another_place_blocks(line):
 
 
 def test_a_status_description_is_one_that_github_accepts():
-    description = status_for([Claim(1, Verdict.OK, "返金 🐛\n" * 100, insider=True)]).description
+    description = status_for([PullVerdict(1, Verdict.OK, "返金 🐛\n" * 100, insider=True)]).description
     assert description.startswith("OK: 返金 ? 返金")
     assert len(description) == 140

@@ -7,9 +7,9 @@ import yaml
 from click.testing import CliRunner
 
 from bot.cli.main import main
-from bot.core.policy import Policy
-from bot.core.policy_file import json_schema, read_policy
-from bot.core.yaml_file import FileError
+from bot.core.config.policy import Policy
+from bot.core.config.policy_file import json_schema, read_policy
+from bot.core.config.yaml_file import FileError
 
 ROOT = Path(__file__).parents[2]
 TEXT = 'mode: observe  # 様子見\nroles:\n  実装: {may: [Force Push]}\nrisk:\n  low: ["*.md"]\n'

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.core.header import Reading
-from bot.core.reader import MAX_TEXT_BYTES, read_header
+from bot.core.header.model import Reading
+from bot.core.header.reader import MAX_TEXT_BYTES, read_header
 
 SHA = "c0ffee1234abcd5678ef901234567890abcdef12"
 HEADER = f"WORK_ITEM_ID: inv-7\nCURRENT_HEAD_SHA: {SHA}"

@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.core.commands import read_commands
-from bot.core.header import ACTION_FIELDS, LIST_FIELDS, SHA_FIELDS, Field, Header
-from bot.core.reader import read_header
-from bot.core.syntax.blocks import Place, scan
-from bot.core.writer import write_header
+from bot.core.header.model import ACTION_FIELDS, LIST_FIELDS, SHA_FIELDS, Field, Header
+from bot.core.header.reader import read_header
+from bot.core.header.slash_commands import read_commands
+from bot.core.header.syntax.blocks import Block, scan
+from bot.core.header.writer import write_header
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 
@@ -84,6 +84,6 @@ def test_quotes_and_code_are_where_commonmark_puts_them(text):
         if kind := {"blockquote_open": "quote", "fence": "fence", "code_block": "indented"}.get(token.type):
             for index in range(*token.map):
                 expected.setdefault(index + 1, kind)
-    kinds = {Place.TEXT: None, Place.QUOTE: "quote", Place.UNDER_QUOTE: "quote", Place.INDENTED: "indented"}
-    found = {number: kinds.get(place, "fence") for number, place, _, _ in scan(text)}
+    kinds = {Block.TEXT: None, Block.QUOTE: "quote", Block.UNDER_QUOTE: "quote", Block.INDENTED: "indented"}
+    found = {number: kinds.get(block, "fence") for number, block, _, _ in scan(text)}
     assert found == {number: expected.get(number) for number in found}

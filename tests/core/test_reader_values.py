@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.core.reader import read_header
+from bot.core.header.reader import read_header
 
 
 def read(lines):

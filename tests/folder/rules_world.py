@@ -5,10 +5,10 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from bot.folder.ownership.scene import Review, Scene
+from bot.folder.ownership.status import read_status
 from bot.folder.rules import review
-from bot.folder.scene import Review, Scene
-from bot.folder.status import read_status
-from bot.folder.triage import may_harm
+from bot.folder.shell.triage import may_harm
 
 # A path is foreign if it has "their" in it.
 _SETUP = r"""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.folder.notes import with_note
+from bot.folder.commands.notes import with_note
 from tests.folder.sessions import HOOK, sh
 from tests.harness import HANDOFF
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from bot.core.refusal import RefusalError
-from bot.folder import snapshots
+from bot.folder.recovery import snapshots
 from bot.folder.recovery.files import REGULAR, SIZE_LIMIT, Content, LeftAloneError
+from bot.folder.recovery.restore import restore_snapshot
+from bot.folder.recovery.snapshots import listing, take
 from bot.folder.recovery.syntax import vet
-from bot.folder.restore import restore_snapshot
-from bot.folder.snapshots import listing, take
 from tests.folder.worktree import failures, new_tree, numbered
 
 

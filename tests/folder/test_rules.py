@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.folder.scene import Advice
+from bot.folder.ownership.scene import Advice
 from tests.folder.rules_world import World
 
 

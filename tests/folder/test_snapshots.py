@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from bot.core.refusal import RefusalError
+from bot.folder.ownership.status import read_status
 from bot.folder.recovery.files import SIZE_LIMIT
+from bot.folder.recovery.restore import restore_snapshot
+from bot.folder.recovery.snapshots import listing, take
 from bot.folder.recovery.store import DAY, Store, blob_name
-from bot.folder.restore import restore_snapshot
-from bot.folder.snapshots import listing, take
-from bot.folder.status import read_status
 from bot.local.git import Git
 from tests.folder.worktree import failures, new_tree, numbered
 
@@ -213,7 +213,7 @@ def test_concurrent_snapshots_are_all_kept(tree):
 
 
 def run_python(tree, code):
-    start = "import os, sys; from bot.folder.snapshots import take; from bot.local.git import Git\n"
+    start = "import os, sys; from bot.folder.recovery.snapshots import take; from bot.local.git import Git\n"
     environment = os.environ | {"PYTHONPATH": str(PROJECT)}
     command = [sys.executable, "-c", start + code]
     return subprocess.run(command, cwd=tree.root, env=environment, capture_output=True, text=True, check=False)
@@ -233,8 +233,8 @@ def test_a_killed_snapshot_leaves_nothing_half_made(tree, renames):
 
 def test_taking_one_is_cheap(tree, monkeypatch):
     loaded = run_python(tree, "print(*sys.modules)").stdout.split()
-    assert "bot.folder.snapshots" in loaded
-    assert not {"dataclasses", "tempfile", "bot.folder.restore"} & set(loaded)
+    assert "bot.folder.recovery.snapshots" in loaded
+    assert not {"dataclasses", "tempfile", "bot.folder.recovery.restore"} & set(loaded)
 
     tree.record({f"f{number}": b"%d" % number for number in range(30)})
     tree.write({f"f{number}": b"new" for number in range(30)})

@@ -5,7 +5,7 @@ import stat
 from contextlib import contextmanager
 from unittest import mock
 
-from bot.folder.snapshots import take
+from bot.folder.recovery.snapshots import take
 from bot.local.git import Git
 
 SETTINGS = "[user]\nname = tester\nemail = tester@example.com\n[core]\nfsync = none\n[init]\ndefaultBranch = main\n"

@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from bot.server.events import HANDLERS
+from bot.server.jobs.events import HANDLERS
 from tests.fake_github import EVENT_PERMISSIONS
 from tests.harness import HANDOFF, header, open_with_header
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.core.header import Field
+from bot.core.header.model import Field
 from tests.harness import header, open_with_header, wait_for
 from tests.markup import HOSTILE, assert_inert
 

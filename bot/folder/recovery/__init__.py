@@ -1,1 +1,1 @@
-"""The parts behind `snapshots` and `restore`."""
+"""Keeping copies of uncommitted work, and bringing it back."""

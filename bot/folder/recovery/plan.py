@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.folder import snapshots
-from bot.folder.recovery import files
+from bot.folder.recovery import files, snapshots
 from bot.folder.recovery.files import Content, LeftAloneError
 from bot.folder.recovery.store import Snapshot, Version, blob_name
 from bot.local.git import Git

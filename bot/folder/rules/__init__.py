@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from bot.folder.ownership.scene import Review, Scene
 from bot.folder.rules.files import judge_files
 from bot.folder.rules.options import read_options
 from bot.folder.rules.tree import Trees
 from bot.folder.rules.verbs import RULES, judge_git
-from bot.folder.scene import Review, Scene
 from bot.folder.shell.call import UNKNOWN, Call
 from bot.folder.shell.reader import read_calls
 from bot.local.git import Git

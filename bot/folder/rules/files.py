@@ -4,9 +4,9 @@ import os
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
+from bot.folder.ownership.scene import Advice
 from bot.folder.rules.options import Options, read_options
 from bot.folder.rules.tree import Tree, Trees, lineage, within
-from bot.folder.scene import Advice
 from bot.folder.shell.call import OVERWRITE, UNKNOWN, Call, is_folder, locate
 
 _TRANSFER_OPTIONS = "target-directory,t= suffix,S= force,f mode,m= owner,o= group,g="

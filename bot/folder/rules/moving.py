@@ -2,10 +2,10 @@
 
 import os
 
+from bot.folder.ownership.scene import Advice
 from bot.folder.rules.discarding import overwrite
 from bot.folder.rules.invocation import Invocation
 from bot.folder.rules.staging import record, stage, unstage
-from bot.folder.scene import Advice
 from bot.folder.shell.call import UNKNOWN, locate
 
 _CREATING = ("create", "force-create", "orphan")

@@ -1,9 +1,9 @@
 """Commands that change the index, or commit it."""
 
+from bot.folder.ownership.scene import Advice
+from bot.folder.ownership.status import UNTRACKED
 from bot.folder.rules.invocation import Invocation
-from bot.folder.scene import Advice
 from bot.folder.shell.call import UNKNOWN
-from bot.folder.status import UNTRACKED
 
 _UNSTAGED_CODE = {"A.": UNTRACKED, "D.": ".D"}
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from bot.folder.scene import Advice, Danger, Denial, Review, Scene
+from bot.folder.ownership.scene import Advice, Danger, Denial, Review, Scene
+from bot.folder.ownership.status import UNTRACKED
 from bot.folder.shell.call import UNKNOWN
 from bot.folder.shell.programs import checkout_holding
-from bot.folder.status import UNTRACKED
 from bot.local.git import Git, GitError
 
 

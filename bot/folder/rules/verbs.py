@@ -11,8 +11,8 @@ from bot.folder.rules.tree import Tree, Trees
 from bot.folder.shell.call import UNKNOWN, Call, locate
 from bot.folder.shell.programs import checkout_holding
 from bot.folder.shell.reader import read_calls
+from bot.folder.shell.triage import GIT_HARMLESS
 from bot.folder.shell.words import with_arguments
-from bot.folder.triage import GIT_HARMLESS
 
 _FROM_FILE = "pathspec-from-file= "
 _BRANCH = "force,f merge,m conflict= detach,d orphan= track,t? quiet,q "

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
+from bot.core.gate.report import Report
+from bot.core.gate.verdict import Decision
 from bot.core.lineage import Lineage
 from bot.core.model import Relation
-from bot.core.report import Report
-from bot.core.verdict import Decision
 from bot.server.store.database import insert
 from bot.server.store.index import Index
 from bot.server.store.tables import audit
@@ -31,7 +31,7 @@ def record_verdict(index: Index, number: int, decision: Decision) -> None:
 
 
 def record_check(index: Index, number: int, comment_id: int, report: Report) -> None:
-    asked = ",".join(report.case.ask.actions)[:200]
+    asked = ",".join(report.case.question.actions)[:200]
     _add(index, number, Kind.CHECK, f"{comment_id} {asked}", report.decision)
 
 

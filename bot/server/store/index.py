@@ -9,10 +9,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from bot.core.gate.commit_status import PullVerdict
+from bot.core.gate.verdict import Verdict
 from bot.core.lineage import Member
 from bot.core.model import Pull, Status
-from bot.core.status import Claim
-from bot.core.verdict import Verdict
 from bot.server.store.database import insert, upsert
 from bot.server.store.tables import answers, mentions, merge_groups, pulls, statuses
 
@@ -24,7 +24,7 @@ _KEYS_PER_QUERY = 500
 class Entry:
     head: str
     member: Member
-    claim: Claim
+    claim: PullVerdict
     trailing: bool  # the branch had moved beyond `head`
 
 
@@ -67,7 +67,7 @@ class Index:
         for table in (pulls, mentions, merge_groups):
             self.connection.execute(table.delete().filter_by(repository=self.repository, number=number))
 
-    def claims_on(self, sha: str) -> list[Claim]:
+    def claims_on(self, sha: str) -> list[PullVerdict]:
         rows = self.connection.execute(self._pulls.where(pulls.c.head == sha))
         return [_entry(row).claim for row in rows if row.open]
 
@@ -140,7 +140,10 @@ def _entry(row: Any) -> Entry:
     links = tuple(row.predecessors), tuple(row.successors)
     member = Member(row.number, row.open, row.merged, row.insider, row.work_item, row.executor, row.receipt, *links)
     return Entry(
-        row.head, member, Claim(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe), row.trailing
+        row.head,
+        member,
+        PullVerdict(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe),
+        row.trailing,
     )
 
 

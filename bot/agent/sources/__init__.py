@@ -1,0 +1,1 @@
+"""Where the header comes from: a pull request, or a file."""

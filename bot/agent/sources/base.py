@@ -1,0 +1,29 @@
+"""A piece of work as the command line meets it: a pull request, or a header file and a branch."""
+
+from typing import Protocol
+
+from bot.core.gate.question import Question
+from bot.core.gate.report import Report
+from bot.core.model import Drift
+
+
+class HeaderSource(Protocol):
+    @property
+    def branch(self) -> str: ...
+
+    @property
+    def number(self) -> int | None: ...
+
+    def judge(self, question: Question) -> Report:
+        """The gate, against live state read just now."""
+
+    def drift(self, old: str, head: str) -> Drift | None: ...
+
+    def how_to_patch(self, lines: str) -> str:
+        """An instruction that puts these header lines in force."""
+
+    def prepare_push(self) -> None:
+        """Refuses a push that would go to other work, or that could not be recorded."""
+
+    def record_push(self, old: str | None, new: str) -> str:
+        """Makes the header name `new`, reads it back, and says what it did. Safe to repeat."""

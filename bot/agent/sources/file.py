@@ -1,0 +1,133 @@
+"""Work whose header is in a file. Only git is used, so any remote will do."""
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bot.agent.checkout import Checkout, deleted_branch
+from bot.core.config.policy import POLICY_PATH, Policy
+from bot.core.decoding import decode_text
+from bot.core.gate.judge import Case, judge
+from bot.core.gate.location import Location
+from bot.core.gate.question import Question
+from bot.core.gate.report import Note, Report, header_notes
+from bot.core.header.fold import SHA, Patch, Source, fold, names_head
+from bot.core.header.model import Field, Header
+from bot.core.header.reader import read_header
+from bot.core.header.rewrite import with_sha
+from bot.core.model import Commit, Drift, Relation
+from bot.core.refusal import RefusalError
+from bot.local.git import Git
+from bot.local.remote import Heads
+from bot.local.state import write_atomically
+
+
+@dataclass
+class FileSource:
+    checkout: Checkout
+    path: Path | None  # None for standard input
+    data: bytes
+
+    @property
+    def branch(self) -> str:
+        """The branch that this one follows, if the header says so: two worktrees cannot have the same one."""
+        upstream = self.checkout.local_branch and self.checkout.upstream
+        return upstream if upstream and upstream == self._header.text(Field.BRANCH) else self.checkout.branch
+
+    @property
+    def number(self) -> int | None:
+        return self.checkout.number
+
+    @property
+    def _header(self) -> Header:
+        return read_header(decode_text(self.data)).header or Header()
+
+    def judge(self, question: Question) -> Report:
+        reading, branch = read_header(decode_text(self.data), expected=True), self.branch
+        heads = self.checkout.remote.heads(branch)
+        head = heads.tips.get(branch)
+        notes = [] if head else ["The branch is not on the remote yet."]
+        location = Location(
+            branch,
+            head or self._unpublished_head(question),
+            self.number,
+            self.checkout.repositories,
+            on_remote=bool(head),
+        )
+        case = Case(
+            fold([Patch(Source(""), reading.header)] if reading.header else []),
+            location,
+            self._policy(heads),
+            question=question,
+        )
+        decision = judge(case)
+        report = Report(case, decision, (*map(Note, (*notes, *reading.notes)), *header_notes(case, decision, None)))
+        return replace(report, drift=self.drift(report.stale_sha, location.head)) if report.stale_sha else report
+
+    def drift(self, old: str, head: str) -> Drift | None:
+        try:
+            self.checkout.remote.fetch(head)
+        except RefusalError:
+            return None  # the verdict stands without the list of commits
+        return _drift(self.checkout.git, old, head)
+
+    def how_to_patch(self, lines: str) -> str:
+        return f"Put this in {self.path or 'the header'}:\n{lines}"
+
+    def prepare_push(self) -> None:
+        if self.path and not (os.access(self.path, os.W_OK) and os.access(self.path.resolve().parent, os.W_OK)):
+            raise RefusalError("ERROR", f"{self.path} could not be updated after the push.", "Make it writable.")
+
+    def record_push(self, old: str | None, new: str) -> str:
+        if self.path is None:
+            return f"Standard input cannot be updated. Hand over: {SHA}: {new}"
+        try:
+            self.data = self.path.read_bytes()
+            if not names_head(self._header, new) and (old is None or names_head(self._header, old)):
+                write_atomically(self.path, with_sha(self.data, new) or self.data)
+                self.data = self.path.read_bytes()
+            updated = names_head(self._header, new)
+        except (OSError, ValueError):
+            updated = False
+        if not updated:
+            raise RefusalError("ERROR", f"{self.path} could not be updated.", self.how_to_patch(f"{SHA}: {new}"))
+        return f"{self.path} names it."
+
+    def _unpublished_head(self, question: Question) -> str:
+        """Nobody can have moved a branch that is only here, so any of its commits may be the one handed over."""
+        if self.checkout.was_pushed or (question.pin and question.pin.sha and question.pin.published):
+            raise deleted_branch(self.branch)
+        git, head = self.checkout.git, self.checkout.head()
+        stated = git.commit(self._header.text(SHA) or head)
+        return stated if stated and git.is_ancestor(stated, head) else head
+
+    def _policy(self, heads: Heads) -> Policy:
+        """The default branch's, or the defaults for a branch that repairs it. Risk tiers need a pull request."""
+        if heads.default_tip is None:
+            return Policy()
+        policy = self._policy_at(heads.default_tip)
+        if policy.error and (head := self.checkout.git.commit("HEAD")):
+            base = self.checkout.git.maybe("merge-base", heads.default_tip, head)
+            if base and self._policy_at(base).error and not self._policy_at(head).error:
+                return Policy()
+        return policy
+
+    def _policy_at(self, commit: str) -> Policy:
+        self.checkout.remote.fetch(commit)
+        if (data := self.checkout.git.file(commit, POLICY_PATH)) is None:
+            return Policy()
+        from bot.core.config.policy_file import policy_or_error  # slow to load, and most repositories have no policy
+
+        return policy_or_error(data)
+
+
+def _drift(git: Git, old: str, head: str) -> Drift | None:
+    if not (stated := git.commit(old)):
+        shallow = git.maybe("rev-parse", "--is-shallow-repository") == "true"
+        return None if shallow else Drift(Relation.UNKNOWN)
+    extra, missing = map(int, git.text("rev-list", "--left-right", "--count", f"{stated}...{head}").split())
+    log = git.run("log", "-z", "-20", "--reverse", "--no-show-signature", "--format=%H%n%an%n%s", f"{stated}..{head}")
+    commits = tuple(Commit(*entry.split("\n", 2)) for entry in log.decode(errors="replace").split("\0") if entry)
+    if extra:
+        return Drift(Relation.DIVERGED if missing else Relation.AHEAD, missing, commits)
+    return Drift(Relation.BEHIND if missing else Relation.SAME, missing, commits)

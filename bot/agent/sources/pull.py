@@ -1,0 +1,150 @@
+"""Work whose header is on a pull request. It is read and judged exactly as the App does."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from bot.agent.checkout import Checkout
+from bot.core import markers
+from bot.core.gate.question import Question
+from bot.core.gate.report import Report
+from bot.core.header.fold import SHA, Fold, fold, names_head
+from bot.core.header.model import Header
+from bot.core.model import Drift, Pull
+from bot.core.refusal import RefusalError
+from bot.github.errors import NotFoundError
+from bot.github.repo import Repo
+from bot.github.user import named_repo, user_api
+from bot.local.state import digest
+from bot.pulls.evaluate import HeadTrust, evaluate, explain
+from bot.pulls.policy import load_policy
+from bot.pulls.thread import Thread, assemble
+
+
+@dataclass
+class PullSource:
+    checkout: Checkout
+    repo: Repo
+    pull: Pull
+    session: str = ""
+
+    @property
+    def branch(self) -> str:
+        return self.pull.branch
+
+    @property
+    def number(self) -> int:
+        return self.pull.number
+
+    def judge(self, question: Question) -> Report:
+        thread = self._thread()
+        return explain(self.repo, thread, evaluate(self.repo, thread, HeadTrust.DOUBTED, question))
+
+    def drift(self, old: str, head: str) -> Drift:
+        return self.repo.drift(old, head)
+
+    def how_to_patch(self, lines: str) -> str:
+        only_sha = lines.startswith(SHA) and "\n" not in lines
+        command = f"sync {lines.split()[-1]}" if only_sha else f"set {lines}"
+        return f"Comment on {self.pull.url}:\n/handoff {command}"
+
+    def prepare_push(self) -> None:
+        checkout = self.checkout
+        if checkout.branch != self.branch and checkout.upstream not in (self.branch, f"refs/pull/{self.number}/head"):
+            cause = f"#{self.number} is on the branch `{self.branch}`, but `{checkout.local_branch}` is checked out."
+            raise RefusalError("BLOCKED_IDENTITY", cause, "Switch to that branch, or name the right pull request.")
+        fork = self.pull.head_repository
+        if (
+            self.pull.from_fork
+            and (checkout.remote.repository or "").casefold() == self.pull.repository.name.casefold()
+        ):
+            source = fork.name if fork else "a deleted fork"
+            cause = f"#{self.number} comes from {source}, not from `{checkout.remote.name}`."
+            raise RefusalError(
+                "ERROR", cause, f"Add the fork as a remote, and set branch.{checkout.local_branch}.pushRemote."
+            )
+
+    def record_push(self, old: str | None, new: str) -> str:
+        thread = self._thread()
+        state = fold(thread.patches)
+        if state.header and old and names_head(state.header, old):
+            self._sync(thread, state, new)
+            state = fold(self._thread().patches)
+        if not names_head(state.header or Header(), new):
+            cause = (
+                "The header does not name the pushed commit: someone changed it, or this token's comments do not count."
+            )
+            raise RefusalError("ERROR", cause, self.how_to_patch(f"{SHA}: {new}"))
+        return f"The header on #{self.number} names it."
+
+    def _sync(self, thread: Thread, state: Fold, sha: str) -> None:
+        """This session's last comment is reused while it is the newest patch, so many pushes leave one."""
+        marker = markers.push_by(digest(self.session))
+        body = f"/handoff sync {sha}\n\n{marker}"
+        newest = state.newest.comment_id if state.newest else None
+        for comment in thread.comments:
+            if comment.id == newest and comment.body.split()[3:] == marker.split():  # nobody has added to it
+                self.repo.edit_comment(comment.id, body)
+                return
+        self.repo.add_comment(self.number, body)
+
+    def _thread(self) -> Thread:
+        self.pull = self.repo.pull(self.number)
+        comments = self.repo.comments(self.number)
+        return assemble(self.repo, self.pull, comments, load_policy(self.repo), cache(self.repo.can_write))
+
+
+def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
+    """The one that `--pr` names, or the branch's: its open one, or else its last."""
+    number = checkout.pull_number
+    branch = "" if number else checkout.branch
+    closed = None
+    for repo in candidates(checkout):
+        try:
+            pulls = [repo.pull(number)] if number else _pulls_from(repo, checkout, branch)
+        except NotFoundError:
+            raise not_found(f"{repo.name}#{number}" if number else repo.name) from None
+        opened = [pull for pull in pulls if pull.open]
+        if len(opened) > 1:
+            numbers = ", ".join(f"#{pull.number}" for pull in opened)
+            raise RefusalError(
+                "BLOCKED_IDENTITY", f"`{branch}` has several pull requests: {numbers}.", "Choose with --pr."
+            )
+        if opened or number:
+            return PullSource(checkout, repo, (opened or pulls)[0], session)
+        closed = closed or (PullSource(checkout, repo, pulls[0], session) if pulls else None)
+    return closed
+
+
+def candidates(checkout: Checkout) -> Iterator[Repo]:
+    if not checkout.repositories:
+        raise RefusalError(
+            "ERROR",
+            f"The remote `{checkout.remote.name}` names no GitHub repository.",
+            "Give `--repo OWNER/NAME` or set GH_REPO. Without GitHub, use `--header FILE`.",
+        )
+    api = user_api()
+    return (named_repo(api, name) for name in checkout.repositories)
+
+
+def not_found(what: str) -> RefusalError:
+    return RefusalError(
+        "UNVERIFIED", f"GitHub does not show {what} to this token.", "Check the name, the token and GITHUB_API_URL."
+    )
+
+
+def no_pull(checkout: Checkout) -> RefusalError:
+    return RefusalError(
+        "BLOCKED_IDENTITY",
+        f"The branch `{checkout.branch}` has no pull request, so there is no header to check.",
+        "Open one (`handoff template | gh pr create --fill --body-file -`), or give `--pr N` or `--header FILE`.",
+    )
+
+
+def _pulls_from(repo: Repo, checkout: Checkout, branch: str) -> list[Pull]:
+    """The branch is in the repository that it is pushed to: a fork, or this one, whose owner may have changed."""
+    pushed_to = checkout.remote.repository or repo.name
+    pulls = repo.pulls_from(pushed_to.partition("/")[0], branch)
+    if not pulls and (owner := repo.about().name.partition("/")[0]) != pushed_to.partition("/")[0]:
+        return repo.pulls_from(owner, branch) if len(checkout.repositories) == 1 else []
+    return pulls

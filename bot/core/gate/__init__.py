@@ -1,0 +1,1 @@
+"""The gate: from a header and live state to a verdict."""

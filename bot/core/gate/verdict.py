@@ -1,0 +1,75 @@
+"""What the gate answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.core.header.fold import Source
+from bot.core.header.model import Field, Value
+
+
+class Verdict(StrEnum):
+    """Worst first."""
+
+    UNVERIFIED = "UNVERIFIED"
+    BLOCKED_IDENTITY = "BLOCKED_IDENTITY"
+    BLOCKED_STALE_STATE = "BLOCKED_STALE_STATE"
+    BLOCKED_AUTHORITY = "BLOCKED_AUTHORITY"
+    OK = "OK"
+    EXEMPT = "EXEMPT"
+
+    @property
+    def passes(self) -> bool:
+        return self in (Verdict.OK, Verdict.EXEMPT)
+
+    @property
+    def rank(self) -> int:
+        return list(Verdict).index(self)
+
+
+class Cause(StrEnum):
+    UNREADABLE = "unreadable"
+    NO_ID = "no_id"
+    ID_CONFLICT = "id_conflict"
+    WRONG_PLACE = "wrong_place"
+    REQUIRED_FIELD = "required_field"
+    BAD_VALUE = "bad_value"
+    NO_SHA = "no_sha"
+    STALE = "stale"
+    NOT_EXPECTED = "not_expected"
+    PIN_MOVED = "pin_moved"
+    HANDED_ON = "handed_on"
+    ENDED = "ended"
+    OVER_ROLE = "over_role"
+    NOT_GRANTED = "not_granted"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One real problem. Messages are plain text, with backticks around names and values."""
+
+    verdict: Verdict
+    cause: Cause
+    headline: str  # short enough for a commit status
+    message: str
+    fix: Mapping[Field, Value] = field(default_factory=dict)  # the patch that removes it
+    comment: Source | None = None  # the comment that brought it about
+
+
+@dataclass(frozen=True)
+class Decision:
+    verdict: Verdict
+    headline: str
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def fix(self) -> dict[Field, Value]:
+        return {name: value for finding in self.findings for name, value in finding.fix.items()}
+
+    def has(self, cause: Cause) -> bool:
+        return any(finding.cause is cause for finding in self.findings)
+
+
+def unverified(reason: str, advice: str = "") -> Decision:
+    message = f"{reason[:1].upper()}{reason[1:]}{'' if reason.endswith('?') else '.'} {advice}".strip()
+    return Decision(Verdict.UNVERIFIED, reason, (Finding(Verdict.UNVERIFIED, Cause.UNREADABLE, reason, message),))

@@ -1,0 +1,1 @@
+"""From a text to a header and back, and which header is in force."""

@@ -1,0 +1,120 @@
+"""Which header is in force: the description, patched by the comments in order."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from bot.core.header.model import Field, Header
+from bot.core.names import id_key, names_item, sha_matches
+
+SHA = Field.CURRENT_HEAD_SHA
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a header was written. Only a comment has a `comment_id`."""
+
+    url: str
+    author: str | None = None
+    comment_id: int | None = None
+    created_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Patch:
+    source: Source
+    header: Header
+
+
+@dataclass(frozen=True)
+class Conflict:
+    source: Source
+    stated_id: str
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The header in force (None when no text has one), and where each of its fields came from."""
+
+    header: Header | None = None
+    origins: Mapping[Field, Source] = field(default_factory=dict)
+    work_item: str | None = None  # the last ID in force; clearing the field does not make room for another job
+    conflict: Conflict | None = None
+    newest: Source | None = None
+    description: Patch | None = None  # while its work item is the one in force
+
+
+def fold(patches: Iterable[Patch]) -> Fold:
+    state = Fold()
+    for patch in patches:
+        state = _apply(state, patch)
+    return state
+
+
+def merge(headers: Iterable[Header]) -> Header:
+    """Later headers laid over earlier ones, field by field."""
+    merged = Header()
+    for header in headers:
+        kept = {name: problem for name, problem in merged.problems.items() if name not in header.values}
+        merged = Header({**merged.values, **header.values}, {**kept, **header.problems})
+    return merged
+
+
+def overridden_at(state: Fold, head: str) -> datetime | None:
+    """When a comment overrode a description whose SHA is the live head, if one did.
+
+    If the head commit is newer than that, the description must have been edited later: see `revive_description`.
+    """
+    if not (state.header and state.description and names_head(state.description.header, head)):
+        return None
+    return None if names_head(state.header, head) else state.origins[SHA].created_at
+
+
+def revive_description(state: Fold) -> Fold:
+    """The fold with the description's SHA in force again, and nothing else of it."""
+    assert state.header and state.description
+    sha = Header({SHA: state.description.header.values[SHA]})
+    return replace(state, header=merge([state.header, sha]), origins={**state.origins, SHA: state.description.source})
+
+
+def names_head(header: Header, head: str) -> bool:
+    stated = header.text(SHA)
+    return stated is not None and SHA not in header.problems and sha_matches(stated, head)
+
+
+def _apply(state: Fold, patch: Patch) -> Fold:
+    stated_id = patch.header.text(Field.WORK_ITEM_ID)
+    if stated_id and state.work_item and id_key(stated_id) != id_key(state.work_item):
+        old = state.work_item
+        if any(names_item(item, old) for item in patch.header.items(Field.PREDECESSOR_WORK_ITEM)):
+            state = Fold()
+        elif names_item(stated_id, old):
+            stated_id = old
+            patch = replace(patch, header=merge([patch.header, Header({Field.WORK_ITEM_ID: stated_id})]))
+        else:
+            return replace(state, conflict=Conflict(patch.source, stated_id))
+
+    before = state.header or Header()
+    change = merge([_lapsed(before, patch.header), patch.header])
+    return Fold(
+        header=merge([before, change]),
+        origins={**state.origins, **dict.fromkeys(change.values, patch.source)},
+        work_item=stated_id or state.work_item,
+        conflict=None if stated_id else state.conflict,
+        newest=patch.source,
+        description=patch if patch.source.comment_id is None else state.description,
+    )
+
+
+def _lapsed(before: Header, patch: Header) -> Header:
+    """The inherited fields that this patch ends, as a patch that clears them."""
+
+    def changes(name: Field) -> bool:
+        return name in patch.values and id_key(patch.text(name) or "") != id_key(before.text(name) or "")
+
+    finished = changes(Field.TERMINAL_RECEIPT) and patch.text(Field.TERMINAL_RECEIPT) is not None
+    ends = {
+        Field.AUTHORIZED_ACTIONS: changes(Field.EXECUTOR) or changes(Field.ROLE) or finished,
+        Field.TERMINAL_RECEIPT: changes(Field.EXECUTOR),
+    }
+    return Header({name: None for name, ended in ends.items() if ended and name in before.values})

@@ -1,0 +1,169 @@
+"""From a run's entries to a header's values and problems."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.core.header.model import (
+    ACTION_FIELDS,
+    FREE_TEXT_FIELDS,
+    LIST_FIELDS,
+    MARKER_FIELDS,
+    SHA_FIELDS,
+    Field,
+    Header,
+    Value,
+)
+from bot.core.header.syntax.lines import split_at_breaks
+from bot.core.header.syntax.lists import MAX_LIST_LENGTH, actions_in, granted_items, list_items
+from bot.core.header.syntax.runs import Entry
+from bot.core.header.syntax.values import is_empty, plain, says_none, shown, without_remarks
+from bot.core.names import id_key, read_sha
+
+MAX_ID_LENGTH = 200
+
+_DELIMITED = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")(\s*+(?:[(（※].*|[-–—#] .*|[.。]))$")
+_LINKED_ID = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)(?:\s*+[(（].*)?$")
+_COMMENTED_ID = re.compile(r"([^\s`]++)\s++# [^\W\d]")
+_NO_RECEIPT_YET = re.compile(
+    r"\(?(?:pending(?: (?:review|approval|ci|merge))?\)?(?:$| ?[(,;:-])|not yet\b|(?:n/a|none|tbd)[,;:] "
+    r"|to be (?:filled|issued|added)"
+    r"|(?:wip|in progress|未|未完了|作業中)\)?(?:$| ?\()|完了(?:時|後)に(?:記入|記載|発行))"
+)
+
+
+class Stated(NamedTuple):
+    value: Value
+    problem: str = ""
+    is_revocation: bool = False
+
+
+def is_header(entries: Iterable[Entry]) -> bool:
+    """Whether a marker has a real value. One that cannot be read is real, and so is an action list of `none`."""
+    return any(entry.shape.field in MARKER_FIELDS and any(_read(entry)) for entry in _distinct(entries))
+
+
+def build_header(entries: Iterable[Entry]) -> Header:
+    values: dict[Field, Value] = {}
+    problems: dict[Field, str] = {}
+    first: dict[Field, tuple[int, frozenset[str]]] = {}  # its line, and its value as compared
+    for entry in _distinct(entries):
+        name = entry.shape.field
+        if name is None or name in problems:
+            continue
+        value, problem, _ = _read(entry)
+        before = values.get(name)
+        if name not in first:
+            first[name], values[name] = (entry.number, _compared(value)), value
+        elif name in SHA_FIELDS and isinstance(before, str) and isinstance(value, str) and _agree(before, value):
+            values[name] = max(before, value, key=len)
+        elif not problem and _compared(value) != first[name][1]:
+            problem = (
+                f"`{name}` is given twice, as {_described(before)} on line {first[name][0]} "
+                f"and as {_described(value)} on line {entry.number}; delete one of the two lines."
+            )
+        if problem:
+            problems[name] = problem
+    return Header(values, problems)
+
+
+def read_receipt(text: str) -> str | None:
+    receipt = plain(text)
+    return None if is_empty(receipt) or _NO_RECEIPT_YET.match(id_key(receipt)) else receipt
+
+
+def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
+    seen = set()
+    for entry in entries:
+        if entry.shape.field and (entry.more or entry.shape not in seen):
+            yield entry
+            if not entry.more:
+                seen.add(entry.shape)
+
+
+def _read(entry: Entry) -> Stated:
+    name = entry.shape.field
+    if entry.awaits_value:
+        return Stated(None)
+    lines = [_trimmed(part) for part in split_at_breaks(entry.value)] if entry.value else []
+    if name in LIST_FIELDS:
+        if len(entry.value) + sum(len(line.body) for line in entry.more) > MAX_LIST_LENGTH:
+            return Stated(None, f"`{name}` is over {MAX_LIST_LENGTH:,} characters long; list only what matters.")
+        return _read_list(name, lines + _list_lines(entry))
+    # Wrapped lines make one sentence; bullets stay apart.
+    text = " ".join(lines) + "".join(("; " if line.is_bullet else " ") + line.body for line in entry.more)
+    text = text.strip() if entry.value else text.lstrip("; ")
+    value = read_receipt(text) if name is Field.TERMINAL_RECEIPT else plain(text)
+    if value is None or is_empty(value):
+        return Stated(None)
+    if name in SHA_FIELDS:
+        if sha := read_sha(text):
+            return Stated(sha)
+        return Stated(
+            None,
+            f"`{name}` is {shown(value)}, which is not one commit SHA; "
+            "give a single SHA of 7 or more hex digits, as `git rev-parse` prints it.",
+        )
+    if name is Field.WORK_ITEM_ID:
+        value = _id(text)
+        return Stated(None, _too_long(name, value)) if len(value) > MAX_ID_LENGTH else Stated(value)
+    if name not in FREE_TEXT_FIELDS and (found := _DELIMITED.match(text)):
+        return Stated(plain(found[1]) + found[2].rstrip(".。"))
+    return Stated(value)
+
+
+def _list_lines(entry: Entry) -> list[str]:
+    """The lines below a list's key. Among grants, a sub-bullet is a remark on its parent and no grant itself."""
+    lines: list[str] = []
+    parent = None
+    for line in entry.more:
+        if parent and line.indent > parent.indent + 1 and entry.shape.field is Field.AUTHORIZED_ACTIONS:
+            lines[-1] += f" ({without_remarks(line.body)})"
+        else:
+            lines.append(_trimmed(line.body))
+            parent = line if line.is_bullet else None
+    return lines
+
+
+def _read_list(name: Field, lines: list[str]) -> Stated:
+    if name in ACTION_FIELDS:
+        lines = [plain(line) for line in lines]
+    if len(lines) == 1 and is_empty(lines[0]):
+        return Stated(None, is_revocation=name in ACTION_FIELDS and says_none(lines[0]))
+    is_grant = name is Field.AUTHORIZED_ACTIONS
+    items = list(dict.fromkeys(granted_items(lines) if is_grant else list_items(lines)))
+    if name in ACTION_FIELDS:
+        actions = tuple(dict.fromkeys(action for item in items for action in actions_in(item, is_grant=is_grant)))
+        return Stated(actions or None, is_revocation=any(map(says_none, items)))
+    ids = tuple(dict.fromkeys(_id(item) for item in items if not is_empty(plain(item))))
+    if too_long := next((item for item in ids if len(item) > MAX_ID_LENGTH), None):
+        return Stated(None, _too_long(name, too_long))
+    return Stated(ids or None)
+
+
+def _trimmed(line: str) -> str:
+    """The line without Markdown's hard break or JSON's comma."""
+    line = line.strip().removesuffix("\\").rstrip()
+    return line[:-1] if line.endswith(('",', "],", "null,", "`,")) else line
+
+
+def _id(text: str) -> str:
+    """An ID has any format, so a remark can be told from it only where markup or `# ` marks its end."""
+    found = _DELIMITED.match(text) or _LINKED_ID.match(text.strip("*")) or _COMMENTED_ID.match(text)
+    return plain(found[1] if found else text)
+
+
+def _too_long(name: Field, value: str) -> str:
+    return f"`{name}` is {shown(value)}, which is over {MAX_ID_LENGTH} characters long; use a shorter ID."
+
+
+def _compared(value: Value) -> frozenset[str]:
+    return frozenset(map(id_key, (value,) if isinstance(value, str) else value or ()))
+
+
+def _agree(sha: str, other: str) -> bool:
+    return sha.startswith(other) or other.startswith(sha)
+
+
+def _described(value: Value) -> str:
+    return shown(", ".join(value) if isinstance(value, tuple) else value) if value else "empty"

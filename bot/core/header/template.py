@@ -1,0 +1,29 @@
+"""A header filled from live state, ready to paste."""
+
+import re
+from datetime import date
+
+from bot.core.gate.location import Location
+from bot.core.header.model import Field, Header, Value
+
+
+def new_id(day: date, branch: str) -> str:
+    words = re.findall(r"[^\W_]+", branch)
+    return "-".join([f"{day:%Y%m%d}", *words])[:80]
+
+
+def live_header(location: Location, work_item: str) -> Header:
+    values: dict[Field, Value] = {
+        Field.WORK_ITEM_ID: work_item,
+        Field.REPOSITORY: next(iter(location.repositories), None),
+        Field.PR: f"#{location.number}" if location.number else None,
+        Field.BRANCH: location.branch,
+        Field.CURRENT_HEAD_SHA: location.head,
+    }
+    return Header({name: value for name, value in values.items() if value})
+
+
+def blank_header() -> Header:
+    """The fields worth filling in at a handoff."""
+    names = (Field.EXECUTOR, Field.ROLE, Field.AUTHORIZED_ACTIONS, Field.NEXT_ACTION, Field.COMPLETION_CRITERIA)
+    return Header(dict.fromkeys(names))

@@ -1,0 +1,1 @@
+"""What the `handoff folder` commands do."""

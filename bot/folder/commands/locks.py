@@ -1,0 +1,72 @@
+"""Named locks on resources, held by session and shared by a repository's worktrees."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+
+from bot.core.names import id_key
+from bot.core.refusal import RefusalError
+from bot.folder.guard.messages import who
+from bot.local.git import Git
+from bot.local.state import StateFile, state_folder
+
+
+@dataclass(frozen=True)
+class Lock:
+    name: str
+    session: str
+    purpose: str
+    expires_at: float
+
+    def __str__(self) -> str:
+        left = max(1, round((self.expires_at - time.time()) / 60))
+        return f"{self.name} is held by {who([self.session])} for {left} more min{self.purpose and f': {self.purpose}'}"
+
+
+def held(git: Git) -> list[Lock]:
+    stored = _file(git).load(
+        lambda content: [Lock(**lock) for lock in content["locks"] if lock["expires_at"] > time.time()]
+    )
+    return stored or []
+
+
+def lock(git: Git, session: str, name: str, seconds: float, purpose: str) -> Lock:
+    """Its holder may take it again, to extend it."""
+    with _changing(git) as locks:
+        _release(locks, session, name)
+        locks.append(Lock(name, session, purpose, time.time() + seconds))
+    return locks[-1]
+
+
+def unlock(git: Git, session: str, name: str) -> bool:
+    with _changing(git) as locks:
+        return _release(locks, session, name)
+
+
+def unlock_all(git: Git, session: str) -> list[str]:
+    with _changing(git) as locks:
+        released = [lock.name for lock in locks if lock.session == session]
+        locks[:] = [lock for lock in locks if lock.session != session]
+    return released
+
+
+def _release(locks: list[Lock], session: str, name: str) -> bool:
+    found = next((lock for lock in locks if id_key(lock.name) == id_key(name)), None)
+    if found and found.session != session:
+        raise RefusalError("BLOCKED_COLLISION", f"{found}.", "Wait, or do other work.", holder=found.session)
+    if found:
+        locks.remove(found)
+    return found is not None
+
+
+def _file(git: Git) -> StateFile:
+    return StateFile(state_folder(git.common_dir) / "locks.json")
+
+
+@contextmanager
+def _changing(git: Git) -> Iterator[list[Lock]]:
+    with _file(git).locked():
+        locks = held(git)
+        yield locks
+        _file(git).save({"locks": list(map(asdict, locks))})

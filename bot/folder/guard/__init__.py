@@ -1,0 +1,1 @@
+"""What the hook does with a tool call, and what it answers."""

@@ -1,0 +1,159 @@
+"""What the hook does with one tool call: learn from it, judge it, and keep a copy first."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from bot.core.refusal import RefusalError
+from bot.folder.guard.protocol import Call, Kind, answer, can_be_told
+from bot.folder.ownership import records
+from bot.folder.ownership.ledger import Ledger, inherit
+from bot.folder.ownership.records import Hit
+from bot.folder.shell.triage import files_read, may_harm, only_reads
+from bot.local.git import Git
+from bot.local.state import digest, state_folder
+
+_OTHER_FOLDER = re.compile(r"""(?:\bcd|\bpushd|\s-C)\s+(?:"([^"]+)"|'([^']+)'|([^\s;&|()]+))""")
+_WORD = re.compile(r"""[^\s"'<>;&|()\0]+""")
+_MOST_FOLDERS = 4
+
+
+def handle(call: Call) -> dict[str, Any] | None:
+    trees, said = _trees(call), list[str]()
+    if call.before and (
+        call.kind is Kind.WRITE or (call.kind is Kind.SHELL and (call.paths or may_harm(call.command)))
+    ):
+        from bot.folder.guard.judging import judge
+
+        denied, said = judge(call, trees)
+        if denied:
+            return answer(call, "\n".join([*said, *_learn(call._replace(kind=Kind.OTHER), trees)]), deny=True)
+    said += _learn(call, trees)
+    return answer(call, "\n".join(said), deny=False) if said else None
+
+
+def _trees(call: Call) -> list[Git]:
+    """The working trees that the call may write in, its own first."""
+    folders = [*([call.cwd] if call.command or not call.paths else []), *(path.parent for path in call.paths)]
+    writes = call.command and not only_reads(call.command)
+    named = _OTHER_FOLDER.findall(call.command) if writes else []
+    folders += [_from(call.cwd, "".join(found)) for found in named[:_MOST_FOLDERS]]
+    trees = {git.root: git for git in map(_tree_of, dict.fromkeys(folders)) if git}
+    # A path in a command may be any program's, so it counts only in a tree that is guarded already.
+    mentioned = (_from(call.cwd, word).parent for word in _WORD.findall(call.command[:4000]) if writes and "/" in word)
+    elsewhere = [f for f in dict.fromkeys(mentioned) if not any(f.is_relative_to(root) for root in trees)]
+    for git in filter(None, map(_tree_of, elsewhere[:_MOST_FOLDERS])):
+        if state_folder(git.common_dir).is_dir():
+            trees.setdefault(git.root, git)
+    for git in list(trees.values()):
+        if git.common_dir.parent.name == "modules" and (outer := _tree_of(git.root.parent)):  # a submodule
+            trees.setdefault(outer.root, outer)
+    return list(trees.values())
+
+
+def _from(cwd: Path, name: str) -> Path:
+    return Path(os.path.normpath(Path.home() / name[2:] if name.startswith("~/") else cwd / name))
+
+
+def _tree_of(folder: Path) -> Git | None:
+    """A folder guessed from a command's text may be anything, and must not keep the command from being judged."""
+    try:
+        return Git.find(next(filter(os.path.isdir, (folder, *folder.parents))))
+    except (RefusalError, OSError):
+        return None
+
+
+def _learn(call: Call, trees: list[Git]) -> list[str]:
+    """Returns what the agent should be told."""
+    hits: list[Hit] = []
+    said = []
+    for git in trees:
+        try:
+            with _ledger(git, call) as ledger:
+                _follow(call, ledger)
+                if call.kind is Kind.START:
+                    from bot.folder.guard.messages import welcome
+
+                    said.append(welcome(call.owner, ledger))
+                if can_be_told(call):
+                    hits += _news(call.owner, ledger)
+        except RefusalError as error:
+            if call.kind is Kind.START:
+                said.append(f"Handoff cannot track whose changes are whose. {error}")
+    if hits:
+        from bot.folder.guard.messages import notice
+
+        said.append(notice(call.owner, hits))
+    return said
+
+
+@contextmanager
+def _ledger(git: Git, call: Call) -> Iterator[Ledger]:
+    with records.opened(git, recover=True) as opened:
+        ledger = Ledger(git, opened)
+        roots = opened["sessions"][call.owner]["roots"] if call.owner in opened["sessions"] else {}
+        roots[ledger.root] = ledger.now
+        opened["sessions"][call.owner] = {"roots": roots, "at": ledger.now, "ended": False}
+        yield ledger
+
+
+def _follow(call: Call, ledger: Ledger) -> None:
+    paths = ledger.git.within(call.paths)
+    if call.kind is Kind.WRITE or (call.kind is Kind.SHELL and not only_reads(call.command)):
+        _follow_writer(call, ledger, paths if call.kind is Kind.WRITE else None)
+    elif call.kind is Kind.START or ledger.work_was_touched(call.owner):
+        ledger.observe()
+
+    if call.kind is Kind.READ:
+        ledger.saw(call.owner, paths)
+    elif call.kind is Kind.SHELL and not call.before:
+        named = (Path(os.path.realpath(call.cwd / name)) for name in files_read(call.command))
+        ledger.saw(call.owner, ledger.git.within(filter(os.path.isfile, named)))
+    elif call.kind in (Kind.TURN_END, Kind.SUBAGENT_END, Kind.END):
+        _wind_up(call, ledger)
+
+
+def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
+    # Not the tool's own id: Cursor can report one call twice, in two forms.
+    name = digest(f"{call.owner} {call.command} {paths}")
+    if call.before:
+        ledger.observe()
+        if name in ledger.tree["running"]:  # the user declined it before, so what changed since is not its doing
+            ledger.abandon(name)
+        ledger.begin(name, call.owner, call.command, paths)
+        return
+    if name not in ledger.tree["running"]:  # its start was not reported, so it gets only what it names
+        named = paths if paths is not None else ledger.git.within(_named_in(call))
+        ledger.begin(name, call.owner, call.command, named)
+    ledger.finish(name)
+    if paths and not call.event.lower().endswith("failure"):
+        ledger.saw(call.owner, paths)
+    for root, tree in list(ledger.records["trees"].items()):  # the command may have left the worktree that it began in
+        if name in tree["running"] and Path(root, ".git").exists():
+            Ledger(Git(Path(root), ledger.git.common_dir), ledger.records).finish(name)
+
+
+def _named_in(call: Call) -> tuple[Path, ...]:
+    return tuple(Path(os.path.realpath(call.cwd / word)) for word in _WORD.findall(call.command[:4000]))
+
+
+def _wind_up(call: Call, ledger: Ledger) -> None:
+    for name in [name for name, run in ledger.tree["running"].items() if run["owner"] == call.owner]:
+        ledger.abandon(name)
+    sessions = ledger.records["sessions"]
+    if call.kind is Kind.SUBAGENT_END and "/" in call.owner:
+        inherit(ledger.records, call.owner, call.owner.rpartition("/")[0])
+    elif call.kind is Kind.END:
+        for subagent in [owner for owner in sessions if owner.startswith(f"{call.owner}/")]:
+            inherit(ledger.records, subagent, call.owner)
+        sessions[call.owner]["ended"] = True
+
+
+def _news(owner: str, ledger: Ledger) -> list[Hit]:
+    news = [hit for hit in ledger.records["hits"] if hit["owner"] == owner and not hit["told"]]
+    for hit in news:
+        hit["told"] = True
+    return news

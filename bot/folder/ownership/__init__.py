@@ -1,0 +1,1 @@
+"""Which session made each uncommitted change."""

@@ -1,0 +1,225 @@
+"""Whose changes are whose. The file system is believed, not what a command says it will do."""
+
+import re
+import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from bot.folder.ownership.fingerprints import MISSING, Fingerprint, differs, fingerprint
+from bot.folder.ownership.records import UNKNOWN, Change, Records, Running, Tree
+from bot.folder.ownership.scene import Scene
+from bot.folder.ownership.status import Status, read_status
+from bot.local.git import Git
+
+LIVE_SECONDS = 600
+_CALL_SECONDS = 900  # a call that has not reported back by then was refused, or died
+_WRITES = r"(?:>\s*\S*|\b(?:sed -i|perl -\w*i|tee|touch|rm|git (?:restore|checkout))\b[^;&|\n]*)"
+_MOST_SEEN = 1000
+
+
+class Ledger:
+    """One working tree's part of the records. Use it only while they are open."""
+
+    def __init__(self, git: Git, records: Records) -> None:
+        self.git = git
+        self.records = records
+        self.root = str(git.root)
+        self.now = time.time()
+        new: Tree = {"moved": None, "changes": {}, "running": {}, "seen": {}, "branches_with_work": []}
+        self.tree = records["trees"].setdefault(self.root, new)
+        for call in [call for call, run in self.tree["running"].items() if run["at"] < self.now - _CALL_SECONDS]:
+            self.abandon(call)
+
+    def observe(self) -> Status:
+        """Lays each change since the last look at the door of the calls that were running, or of nobody."""
+        status, before = read_status(self.git), self.tree["changes"]
+        now = {
+            p: fingerprint(self.git.root / p, before[p]["content"] if p in before else None)
+            for p in {*before, *status.changes}
+        }
+        altered = {
+            path for path in now if path not in before or now[path]["digest"] != before[path]["content"]["digest"]
+        }
+        left = {before[path]["content"]["digest"]: before[path] for path in altered if path in before}
+        moved = self.tree["moved"]
+        same_head = moved is not None and moved["head"] == status.head
+        self.tree["changes"] = after = {}
+        for path in sorted(now):
+            calls = self._suspects(path) if path in altered else []
+            if path in altered and path in before:
+                # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
+                gone = (path not in status.changes and same_head) or now[path]["digest"] == MISSING
+                self._hit(before[path]["owners"], path, "wiped" if gone else "changed", self._owners_of(calls))
+            if path not in status.changes:
+                continue
+            # A file that was moved keeps its owners.
+            origin = before.get(path) or (left.get(now[path]["digest"]) if now[path]["digest"] != MISSING else None)
+            after[path] = change = _carried_on(origin, now[path])
+            if calls:
+                change["doubts"].append({"calls": calls, "settled": False})
+            elif path in altered:
+                change["owners"][UNKNOWN] = self._modified_at(path)
+        if not same_head:
+            by = self._owners_of(self._commands(r"\bgit\b")) if moved else []
+            self.tree["moved"] = {"head": status.head, "by": by, "at": self.now}
+        return status
+
+    def begin(self, call: str, owner: str, command: str, paths: Sequence[str] | None) -> None:
+        stale = [] if paths is not None else self.stale(owner, self.tree["seen"].get(owner, {}))
+        running: Running = {
+            "owner": owner,
+            "at": self.now,
+            "command": command[:4000],
+            "paths": None if paths is None else list(paths),
+            "stale": stale,
+        }
+        self.tree["running"][call] = running
+
+    def finish(self, call: str) -> None:
+        """The call ran: what changed meanwhile is its session's, and its session knows of it."""
+        self.observe()
+        run = self.tree["running"].pop(call)
+        owner, written = run["owner"], []
+        own_calls = {call} | {other for other, parallel in self.tree["running"].items() if parallel["owner"] == owner}
+        for path, change in self.tree["changes"].items():
+            for doubt in change["doubts"]:
+                if call in doubt["calls"]:
+                    doubt["calls"], doubt["settled"] = [c for c in doubt["calls"] if c not in own_calls], True
+                    change["owners"][owner] = self.now
+                    written.append(path)
+            change["doubts"] = [doubt for doubt in change["doubts"] if doubt["calls"]]
+        if run["paths"] is None:  # a checkout or a formatter also changes files that end up clean
+            known, foreign = self.tree["seen"].get(owner, {}), self.foreign(owner)
+            written = [p for p in (*written, *self.stale(owner, known)) if p not in run["stale"] and p not in foreign]
+        self.saw(owner, written)
+
+    def abandon(self, call: str) -> None:
+        del self.tree["running"][call]
+        for change in self.tree["changes"].values():
+            for doubt in change["doubts"]:
+                if doubt["calls"] == [call] and not doubt["settled"]:
+                    change["owners"][UNKNOWN] = self.now
+                doubt["calls"] = [other for other in doubt["calls"] if other != call]
+            change["doubts"] = [doubt for doubt in change["doubts"] if doubt["calls"]]
+
+    def assign(self, owners: Mapping[str, Collection[str]]) -> None:
+        """Sets these paths' owners outright, for their content as it is now."""
+        for path, names in owners.items():
+            content = fingerprint(self.git.root / path)
+            self.tree["changes"][path] = {"content": content, "owners": dict.fromkeys(names, self.now), "doubts": []}
+
+    def saw(self, owner: str, paths: Iterable[str]) -> None:
+        seen = self.tree["seen"].setdefault(owner, {})
+        for path in paths:
+            seen[path] = fingerprint(self.git.root / path, seen.pop(path, None))
+        for oldest in list(seen)[:-_MOST_SEEN]:
+            del seen[oldest]
+
+    def stale(self, owner: str, paths: Iterable[str]) -> list[str]:
+        """Those that have changed since this owner last read or wrote them."""
+        seen = self.tree["seen"].get(owner, {})
+        return [path for path in paths if path in seen and differs(self.git.root / path, seen[path])]
+
+    def work_was_touched(self, owner: str) -> bool:
+        """Without asking git."""
+        own = ((path, change) for path, change in self.tree["changes"].items() if owner in change["owners"])
+        return any(differs(self.git.root / path, change["content"]) for path, change in own)
+
+    def owners(self) -> dict[str, list[str]]:
+        """By path. A session whose call is still running counts as an owner of what changed meanwhile."""
+        return {
+            path: sorted(
+                {*change["owners"], *(o for doubt in change["doubts"] for o in self._owners_of(doubt["calls"]))}
+            )
+            for path, change in self.tree["changes"].items()
+        }
+
+    def foreign(self, owner: str) -> frozenset[str]:
+        changes = self.tree["changes"].items()
+        return frozenset(path for path, change in changes if change["doubts"] or change["owners"].keys() != {owner})
+
+    def live(self, owner: str) -> dict[str, str]:
+        """The other live sessions, each with this working tree if it is live here, or else with its latest.
+
+        A parent that waits for this subagent is no rival.
+        """
+        since = self.now - LIVE_SECONDS
+        return {
+            other: self.root if roots.get(self.root, 0) > since else max(roots, key=roots.__getitem__)
+            for other, session in self.records["sessions"].items()
+            if not f"{owner}/".startswith(f"{other}/")
+            and not session["ended"]
+            and session["at"] > since
+            and (roots := session["roots"])
+        }
+
+    def scene(self, owner: str, status: Status) -> Scene:
+        live = self.live(owner)
+        return Scene(
+            status, self.foreign(owner), tuple(o for o, root in live.items() if root == self.root), tuple(live)
+        )
+
+    def tell(self, owner: str, path: str, what: str, by: Sequence[str], written_at: float = 0) -> None:
+        self.records["hits"].append(
+            {
+                "owner": owner,
+                "root": self.root,
+                "path": path,
+                "what": what,
+                "written_at": written_at,
+                "by": list(by),
+                "at": self.now,
+                "told": False,
+            }
+        )
+
+    def _hit(self, owners: Mapping[str, float], path: str, what: str, by: list[str]) -> None:
+        for owner, written_at in owners.items():
+            if by != [owner]:
+                self.tell(owner, path, what, by, written_at)
+
+    def _suspects(self, path: str) -> list[str]:
+        """The calls that declared this path (or a file in that submodule), or else the commands that may write it."""
+        running = self.tree["running"].items()
+        declared = [call for call, run in running if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
+        return declared or self._commands(_WRITES + re.escape(path.rpartition("/")[2]))
+
+    def _commands(self, evidence: str) -> list[str]:
+        """The running commands that match this pattern, or all of them if none does."""
+        commands = {call: run["command"] for call, run in self.tree["running"].items() if run["paths"] is None}
+        likely = (
+            [call for call, command in commands.items() if re.search(evidence, command)] if len(commands) > 1 else []
+        )
+        return likely or list(commands)
+
+    def _owners_of(self, calls: Iterable[str]) -> list[str]:
+        return sorted({self.tree["running"][call]["owner"] for call in calls}) or [UNKNOWN]
+
+    def _modified_at(self, path: str) -> float:
+        try:
+            return min((self.git.root / path).lstat().st_mtime, self.now)
+        except OSError:
+            return self.now
+
+
+def _carried_on(origin: Change | None, content: Fingerprint) -> Change:
+    doubts = origin["doubts"] if origin else []
+    return {
+        "content": content,
+        "owners": dict(origin["owners"]) if origin else {},
+        "doubts": [d.copy() for d in doubts],
+    }
+
+
+def inherit(records: Records, subagent: str, parent: str) -> None:
+    """A finished subagent's changes, knowledge and bad news become its parent's."""
+    for tree in records["trees"].values():
+        for path, change in tree["changes"].items():
+            if subagent in change["owners"]:
+                change["owners"][parent] = change["owners"].pop(subagent)
+                if known := tree["seen"].get(subagent, {}).get(path):
+                    tree["seen"].setdefault(parent, {})[path] = known
+        tree["seen"].pop(subagent, None)
+    for hit in records["hits"]:
+        if hit["owner"] == subagent:
+            hit["owner"] = parent
+    records["sessions"].pop(subagent, None)

@@ -1,0 +1,109 @@
+"""The guard's stored state for one repository. These shapes are its format; times are Unix seconds."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypedDict
+
+from bot.folder.ownership.fingerprints import Fingerprint
+from bot.local.git import Git
+from bot.local.state import DamagedStateError, StateFile, state_folder
+
+UNKNOWN = ""  # the owner of a change that no session is known to have made: a person's, or from before the hook
+_KEPT_SECONDS = 14 * 86_400
+
+
+class Doubt(TypedDict):
+    """A change seen while these calls were running. A call that reports back makes its session an owner."""
+
+    calls: list[str]
+    settled: bool
+
+
+class Change(TypedDict):
+    content: Fingerprint
+    owners: dict[str, float]
+    doubts: list[Doubt]
+
+
+class Running(TypedDict):
+    owner: str
+    at: float
+    command: str
+    paths: list[str] | None  # what it will write, where that is known
+    stale: list[str]  # what its session had already lost track of
+
+
+class Move(TypedDict):
+    head: str | None
+    by: list[str]
+    at: float
+
+
+class Tree(TypedDict):
+    moved: Move | None
+    changes: dict[str, Change]
+    running: dict[str, Running]
+    seen: dict[str, dict[str, Fingerprint]]  # by owner and path, as last read or written
+    branches_with_work: list[str]  # as of the last scan
+
+
+class Session(TypedDict):
+    roots: dict[str, float]  # when it was last at work in each working tree
+    at: float
+    ended: bool
+
+
+class Hit(TypedDict):
+    """Something that happened to an owner's work, and whether the owner has been told."""
+
+    owner: str
+    root: str
+    path: str
+    what: str
+    written_at: float  # when its owner last wrote the file
+    by: list[str]
+    at: float
+    told: bool
+
+
+class Records(TypedDict):
+    sessions: dict[str, Session]  # only those that the hook has seen
+    trees: dict[str, Tree]
+    hits: list[Hit]
+
+
+def empty() -> Records:
+    return {"sessions": {}, "trees": {}, "hits": []}
+
+
+@contextmanager
+def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
+    """Locked throughout, and saved at the end. With `recover`, a damaged file is set aside instead of refused."""
+    file = StateFile(state_folder(git.common_dir) / "folder.json")
+    with file.locked():
+        try:
+            records = file.load(_checked) or empty()
+        except DamagedStateError:
+            if not recover:
+                raise
+            file.path.replace(file.path.with_suffix(f".damaged-{time.time_ns()}"))
+            records = empty()
+        yield records
+        _expire(records, time.time() - _KEPT_SECONDS)
+        file.save(dict(records), durable=False)  # every tool call waits for this, and losing it loses no work
+
+
+def _checked(content: Any) -> Records:
+    parts = [(content["sessions"].values(), Session), (content["trees"].values(), Tree), (content["hits"], Hit)]
+    if not all(entry.keys() >= shape.__annotations__.keys() for entries, shape in parts for entry in entries):
+        raise ValueError("a record is incomplete")
+    return Records(sessions=content["sessions"], trees=content["trees"], hits=content["hits"])
+
+
+def _expire(records: Records, before: float) -> None:
+    records["hits"] = [hit for hit in records["hits"][-1000:] if hit["at"] > before]
+    for owner in [owner for owner, session in records["sessions"].items() if session["at"] < before]:
+        del records["sessions"][owner]
+        for tree in records["trees"].values():
+            tree["seen"].pop(owner, None)

@@ -1,0 +1,38 @@
+"""Putting together the brief of `resume`."""
+
+from urllib.parse import quote
+
+from bot.core.brief import Brief, ReadingList
+from bot.core.config.context import CONTEXT_PATH, read_context, reading_order
+from bot.core.config.yaml_file import MAX_BYTES, FileError
+from bot.core.gate.report import Report
+from bot.core.header.model import Field, Header
+from bot.core.lineage import Lineage
+from bot.core.model import Pull, Repository
+from bot.github.repo import Repo
+from bot.pulls.evidence import gather
+
+
+def brief(repo: Repo, pull: Pull, report: Report, lineage: Lineage) -> Brief:
+    evidence = gather(repo, pull, report.case.location.head)
+    return Brief(pull, report, evidence, lineage, _reading_list(repo, pull.repository, report.case.header))
+
+
+def _reading_list(repo: Repo, repository: Repository, header: Header) -> ReadingList:
+    """From the default branch, which holds what was adopted. The header's role and executor are the participants."""
+    pin = repo.tip(repository.default_branch)
+    data = repo.file(CONTEXT_PATH, pin, MAX_BYTES) if pin else None
+    if not pin or data is None:
+        return ReadingList()
+    try:
+        context = read_context(data)
+    except FileError as error:
+        return ReadingList(pin, problems=(f"{CONTEXT_PATH} {error}",))
+    files, complete = repo.files(pin)
+    named = (context.participant(header.text(name) or "") for name in (Field.ROLE, Field.EXECUTOR))
+    sections = reading_order(context, files, filter(None, named))
+    paths = dict.fromkeys(path for section in sections for path in section.paths)
+    problems = [f"{pattern} names no file" for section in sections for pattern in section.missing]
+    if not complete:
+        problems = [f"GitHub did not list every file, so some of {CONTEXT_PATH} may be missing here"]
+    return ReadingList(pin, tuple(f"{repository.url}/blob/{pin}/{quote(path)}" for path in paths), tuple(problems))

@@ -1,0 +1,107 @@
+"""From a thread to a verdict: reads what else the gate needs, and no more."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from enum import Enum, auto
+from typing import TypeVar
+
+from bot.core.gate.judge import Case, judge
+from bot.core.gate.location import Location, unknown_repositories
+from bot.core.gate.question import Question
+from bot.core.gate.report import Note, Report, header_notes
+from bot.core.gate.verdict import unverified
+from bot.core.header.fold import SHA, fold, names_head, overridden_at, revive_description
+from bot.core.header.model import Field, Header
+from bot.core.model import Pull, Relation
+from bot.github.errors import GitHubError, RateLimitedError
+from bot.github.repo import Repo
+from bot.pulls.thread import MAX_COMMENTS, Thread
+
+Value = TypeVar("Value")
+
+
+class HeadTrust(Enum):
+    """How far to trust a pull request's own head, which can trail a push by seconds or hours."""
+
+    TRUSTED = auto()  # it has just arrived; `explain` still catches a header that is ahead of it
+    USUAL = auto()  # unless the header names another commit: then the branch decides
+    DOUBTED = auto()  # the branch decides
+
+
+def evaluate(
+    repo: Repo, thread: Thread, trust: HeadTrust = HeadTrust.USUAL, question: Question | None = None
+) -> Report:
+    pull = thread.pull
+    state = fold(thread.patches)
+    head = _head(repo, pull, state.header or Header(), trust)
+    if (overridden := overridden_at(state, head)) and repo.committed_at(head) > overridden:
+        state = revive_description(state)
+    case = Case(
+        state,
+        _location(repo, pull, head, state.header or Header()),
+        thread.policy,
+        pull.author,
+        thread.risk,
+        question or Question(),
+    )
+    if thread.too_long:
+        return Report(case, unverified(f"over {MAX_COMMENTS:,} comments are too many to read; continue in a new PR"))
+    return Report(case, judge(case), head_unconfirmed=trust is HeadTrust.TRUSTED)
+
+
+def explain(repo: Repo, thread: Thread, report: Report) -> Report:
+    """Adds what only a reader needs: the commits that came since, and the notes."""
+    pull = thread.pull
+    if pull.open and report.stale_sha:
+        drift = _if_readable(repo.drift, report.stale_sha, report.case.location.head)
+        if report.head_unconfirmed and (drift is None or drift.relation in (Relation.AHEAD, Relation.DIVERGED)):
+            report = evaluate(repo, thread)
+        report = replace(report, drift=drift if report.stale_sha else None)
+    base_tip = (
+        _if_readable(repo.tip, pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
+    )
+    notes = (*header_notes(report.case, report.decision, base_tip), *_text_notes(thread, report))
+    return replace(report, notes=report.notes + notes)
+
+
+def _if_readable(read: Callable[..., Value], *arguments: str) -> Value | None:
+    """A verdict is still worth showing without its trimmings."""
+    try:
+        return read(*arguments)
+    except RateLimitedError:
+        raise
+    except GitHubError:
+        return None
+
+
+def _head(repo: Repo, pull: Pull, header: Header, trust: HeadTrust) -> str:
+    if trust is HeadTrust.DOUBTED:
+        return repo.branch_head(pull) or pull.head
+    if trust is HeadTrust.TRUSTED or not pull.open or not header.text(SHA) or names_head(header, pull.head):
+        return pull.head
+    tip = repo.branch_head(pull)
+    return tip if tip and names_head(header, tip) else pull.head
+
+
+def _location(repo: Repo, pull: Pull, head: str, header: Header) -> Location:
+    names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
+    location = Location(
+        pull.branch, head, pull.number, names, None if pull.open else "merged" if pull.merged else "closed"
+    )
+    ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
+    former = tuple(name for name in unknown_repositories(header, location) if repo.id_of(name) in ids)
+    return replace(location, repositories=names + former)
+
+
+def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
+    """Newest first. A text without a header is worth a note if it may be why the gate blocks, or is a lost patch."""
+    ignored = {text.source.author: text.source for text in thread.texts if text.header and not text.counts}
+    patched_since = False
+    for text in reversed(thread.texts):
+        matters = text.header or not report.decision.verdict.passes or (text.attempted and not patched_since)
+        if text.counts and matters:
+            yield from (Note(note, text.source.url) for note in text.notes)
+            patched_since |= text.header is not None
+    for author, source in ignored.items():
+        who = f"`{author}`, who has no write access here" if author else "a deleted user"
+        yield Note(f"A header from {who}{',' if author else ''} was ignored.", source.url)

@@ -1,0 +1,101 @@
+"""`handoff doctor`: is everything in place for the App to work?"""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bot.github.app import App, Grant
+from bot.github.errors import GitHubError
+from bot.server.credentials import require_credentials
+from bot.server.jobs.events import WEBHOOK_PATH
+from bot.server.manifest import load_manifest
+from bot.server.queue import heartbeats
+from bot.server.settings import Settings, StartupError
+from bot.server.store.database import existing_database, missing_file
+
+_LEVELS = ["none", "read", "write", "admin"]
+
+
+@dataclass(frozen=True)
+class Result:
+    subject: str
+    ok: bool
+    detail: str
+
+
+def examine(settings: Settings) -> Iterator[Result]:
+    yield _database(settings)
+    try:
+        credentials = require_credentials(settings)
+        yield from _github(settings, App(settings.github_api_url, credentials.app_id, credentials.private_key))
+    except StartupError as error:
+        yield Result("credentials", False, str(error))
+    except GitHubError as error:
+        fix = (
+            "APP_ID and PRIVATE_KEY must be of one App, and the clock right"
+            if error.status == 401
+            else "Check GITHUB_API_URL"
+        )
+        yield Result("credentials", False, f"{error}. {fix}.")
+
+
+def _database(settings: Settings) -> Result:
+    if path := missing_file(settings):
+        writable = os.access(next(folder for folder in path.parents if folder.exists()), os.W_OK | os.X_OK)
+        return Result("database", writable, f"none yet; `handoff serve` {'will' if writable else 'cannot'} make {path}")
+    try:
+        with existing_database(settings) as engine:
+            workers = heartbeats.alive(engine, settings.handoff_worker_timeout_seconds)
+            running = f"{workers} running" if workers else "none running; start `handoff serve` or `handoff worker`"
+            return Result("database", True, f"{engine.dialect.name}; workers: {running}")
+    except StartupError as error:
+        return Result("database", False, str(error))
+
+
+def _github(settings: Settings, app: App) -> Iterator[Result]:
+    profile = app.profile()
+    yield Result("credentials", True, f"GitHub knows the App as {profile.login}")
+    hook = app.webhook_url()
+    yield _webhook(settings, app, hook)
+    yield _grant("App", profile.grant, bool(hook), "Add them on the App's settings page.")
+    installations = app.installations()
+    if not installations:
+        yield Result("installations", False, f"There are none. Install the App at {profile.url}/installations/new")
+    for installation in installations:
+        subject = f"installation {installation.account}"
+        if installation.suspended:
+            yield Result(subject, False, "It is suspended. Its owner can resume it.")
+        else:
+            yield _grant(subject, installation.grant, bool(hook), "Once the App asks for them, its owner must accept.")
+
+
+def _webhook(settings: Settings, app: App, hook: str | None) -> Result:
+    expected = f"{settings.handoff_public_url or ''}{WEBHOOK_PATH}"
+    if not hook and settings.handoff_public_url:
+        return Result(
+            "webhook", False, f"The App gets none. On its settings page, enter {expected} and tick its events."
+        )
+    if not hook:
+        polls = settings.handoff_sweep_seconds != 0
+        return Result(
+            "webhook", polls, "none, so sweeps find changes" if polls else "none, and HANDOFF_SWEEP_SECONDS is 0"
+        )
+    if not hook.endswith(expected):
+        return Result("webhook", False, f"GitHub sends to {hook}. Change it to {expected} on the App's settings page.")
+    last = app.last_delivery_status()
+    if last is not None and not 200 <= last < 300:
+        cause = "WEBHOOK_SECRET is not the App's secret" if last == 401 else "check that GitHub can reach the server"
+        return Result("webhook", False, f"The last delivery to {hook} got {last or 'no answer'}: {cause}.")
+    return Result("webhook", True, hook)
+
+
+def _grant(subject: str, grant: Grant, needs_events: bool, fix: str) -> Result:
+    manifest = load_manifest()
+    wanted: Mapping[str, str] = manifest["default_permissions"]
+    missing = [
+        f"permission {name}: {level}"
+        for name, level in wanted.items()
+        if _LEVELS.index(grant.permissions.get(name, "none")) < _LEVELS.index(level)
+    ]
+    missing += [f"event {event}" for event in manifest["default_events"] if needs_events and event not in grant.events]
+    return Result(subject, not missing, f"Missing {', '.join(missing)}. {fix}" if missing else "has all it needs")

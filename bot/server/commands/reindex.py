@@ -1,0 +1,95 @@
+"""`handoff reindex`: rebuilds the index from GitHub. It writes nothing there, and is safe beside a running server."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import sqlalchemy as sa
+
+from bot.github.app import App
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.pulls.evaluate import evaluate
+from bot.pulls.thread import is_insider
+from bot.server.credentials import require_credentials
+from bot.server.jobs.context import Caches, JobContext
+from bot.server.publish.status import entry_of
+from bot.server.queue.inbox import add_waiting
+from bot.server.queue.nudges import Job, Nudge, Reason
+from bot.server.settings import Settings, StartupError
+from bot.server.store.database import existing_database
+from bot.server.worker.runner import SECONDARY_LIMIT_SECONDS, reserve_wait
+
+Result = TypeVar("Result")
+Track = Callable[[list[int], str], Iterable[int]]  # shows progress through one repository's pull requests
+
+
+def reindex(settings: Settings, track: Track, tell: Callable[[str], None]) -> int:
+    """Returns the number of pull requests indexed."""
+    credentials = require_credentials(settings)
+    app = App(settings.github_api_url, credentials.app_id, credentials.private_key)
+    with existing_database(settings, create=True) as engine:
+        try:
+            installations = [found.id for found in app.installations() if not found.suspended]
+            return sum(_Rebuild(app, engine, installation, tell).run(track) for installation in installations)
+        except GitHubError as error:
+            raise StartupError(f"{error}. What was indexed is kept; run it again, or run `handoff doctor`.") from None
+
+
+class _Rebuild:
+    def __init__(self, app: App, engine: sa.Engine, installation: int, tell: Callable[[str], None]) -> None:
+        self._app = app
+        self._engine = engine
+        self._installation = installation
+        self._tell = tell
+
+    def run(self, track: Track) -> int:
+        found = self._patiently(self._app.repositories, self._installation)
+        count = 0
+        for repository in found:
+            try:
+                count += self._repository(repository.id, repository.name, track)
+            except NotFoundError:
+                self._tell(
+                    f"Skipped the rest of {repository.name}: GitHub no longer shows it, or a pull request of it."
+                )
+        return count
+
+    def _repository(self, repository: int, name: str, track: Track) -> int:
+        job = Job((Nudge(Reason.HISTORY, self._installation, repository),), (), 0)
+        look = JobContext(job, self._app.repo(self._installation, repository), self._engine, self._app, Caches())
+        with look.index() as index:
+            look.save_repository(index, name=name)
+            indexed = index.numbers()
+        numbers = self._patiently(lambda: [pull.number for pull in look.repo.pulls("all")])
+        for number in track(numbers, name):
+            self._patiently(_index_one, look, number)
+        for number in indexed - set(numbers):
+            if not look.repo.exists(number):
+                with look.index() as index:
+                    index.remove(number)
+        return len(numbers)
+
+    def _patiently(self, call: Callable[..., Result], *arguments: object) -> Result:
+        """Waits out a rate limit, and leaves the running App its reserve."""
+        while True:
+            wait = reserve_wait(self._app, self._installation)
+            if not wait:
+                try:
+                    return call(*arguments)
+                except RateLimitedError as error:
+                    wait = max(error.wait_seconds or SECONDARY_LIMIT_SECONDS, 1)
+            self._tell(f"Waiting {wait:.0f} s for GitHub's rate limit.")
+            time.sleep(wait)
+
+
+def _index_one(look: JobContext, number: int) -> None:
+    started = time.time()
+    pull = look.repo.pull(number)
+    thread = look.thread(pull, look.repo.comments(number))
+    entry = entry_of(pull, evaluate(look.repo, thread), is_insider(pull, thread.policy, look.can_write))
+    with look.index() as index:
+        look.save_repository(index, name=pull.repository.name)
+        if index.checked_at(number) < started:  # or a worker has seen something newer meanwhile
+            index.save(pull, entry, started)
+        if pull.open:
+            add_waiting(index.connection, [look.nudge(number, Reason.RECHECK)])

@@ -1,0 +1,1 @@
+"""What a job does. Start with `refresh`."""

@@ -1,0 +1,1 @@
+"""Work that is waiting, and how it gets to a worker."""

@@ -1,0 +1,115 @@
+"""The routes: the webhook receiver, the health checks and the metrics."""
+
+import hmac
+import json
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qs
+
+import sqlalchemy as sa
+import structlog
+from flask import Flask, Response, make_response, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import ClientDisconnected
+
+from bot.server import metrics
+from bot.server.jobs.events import WEBHOOK_PATH, MalformedError, nudge_for
+from bot.server.runtime import Runtime
+from bot.server.web.setup import setup_page
+
+log = structlog.get_logger()
+MAX_BODY_BYTES = 25 * 2**20
+_CHUNK_BYTES = 2**16
+
+
+def create_app(runtime: Runtime, setup_token: str) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.register_blueprint(setup_page(runtime, setup_token))
+
+    @app.post(WEBHOOK_PATH)
+    def webhook() -> ResponseReturnValue:
+        body = _body()
+        if body is None:
+            return _too_large()
+        if not (credentials := runtime.credentials):
+            return {"error": "Handoff is not set up yet. Open the link that it printed at start."}, 503
+        event, delivery = request.headers.get("X-GitHub-Event", ""), request.headers.get("X-GitHub-Delivery", "")
+        if not _is_signed(body, credentials.webhook_secret):
+            log.warning("bad signature", delivery=delivery[:64])
+            return {"error": "The signature is missing or wrong. WEBHOOK_SECRET must be the App's secret."}, 401
+        try:
+            if not event or not 0 < len(delivery) <= 200:
+                raise MalformedError("X-GitHub-Event or X-GitHub-Delivery is missing")
+            nudge = nudge_for(event, _payload(body), credentials.app_id)
+        except MalformedError as error:
+            return {"error": f"Malformed delivery: {error}."}, 400
+        if nudge is None:
+            return {"result": "ignored"}, 200
+        try:
+            stored = runtime.accept(replace(nudge, delivery=delivery))
+        except sa.exc.SQLAlchemyError as error:
+            log.error("event not stored", delivery=delivery, error=type(error).__name__)
+            return {"error": "The database is unavailable, so the event was not stored."}, 503
+        return {"result": "queued" if stored else "duplicate"}, 202
+
+    @app.get("/healthz")
+    def healthz() -> ResponseReturnValue:
+        return {"status": "ok"}
+
+    @app.get("/readyz")
+    def readyz() -> ResponseReturnValue:
+        if not runtime.credentials:
+            return {"status": "not set up"}, 503
+        return {"status": "ok"} if runtime.database_answers() else ({"status": "database unavailable"}, 503)
+
+    @app.get("/metrics")
+    def prometheus() -> ResponseReturnValue:
+        text = metrics.exposition(runtime.engine, runtime.settings.handoff_worker_timeout_seconds)
+        return text, {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
+
+    @app.after_request
+    def count(response: Response) -> Response:
+        if request.endpoint == "webhook":
+            metrics.WEBHOOKS.labels(response.status_code).inc()
+        return response
+
+    return app
+
+
+def _body() -> bytes | None:
+    """None if it is too long, whether or not it declares its length."""
+    if (request.content_length or 0) > MAX_BODY_BYTES:
+        return None
+    body = bytearray()
+    while len(body) <= MAX_BODY_BYTES and (chunk := request.stream.read(_CHUNK_BYTES)):
+        body += chunk
+    return bytes(body) if len(body) <= MAX_BODY_BYTES else None
+
+
+def _too_large() -> Response:
+    response, stream = make_response({"error": "The body is over 25 MiB."}, 413), request.stream
+
+    @response.call_on_close
+    def discard_the_rest() -> None:
+        """Hanging up on a sender that is still sending would keep it from reading the answer."""
+        with suppress(OSError, ClientDisconnected):
+            for _ in range(4 * MAX_BODY_BYTES // _CHUNK_BYTES):
+                if not stream.read(_CHUNK_BYTES):
+                    return
+
+    return response
+
+
+def _is_signed(body: bytes, secret: str) -> bool:
+    expected = "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest()
+    return hmac.compare_digest(expected.encode(), request.headers.get("X-Hub-Signature-256", "").encode())
+
+
+def _payload(body: bytes) -> Any:
+    try:
+        if request.mimetype == "application/x-www-form-urlencoded" and not body.lstrip().startswith(b"{"):
+            return json.loads(parse_qs(body.decode())["payload"][0])
+        return json.loads(body)
+    except (ValueError, KeyError, RecursionError):
+        raise MalformedError("the body is neither JSON nor a form with JSON in `payload`") from None

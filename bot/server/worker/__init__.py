@@ -1,0 +1,1 @@
+"""When jobs run: the worker process, retries, and upkeep."""

@@ -1,0 +1,137 @@
+"""Running one key's job, and what follows when it fails."""
+
+import random
+import time
+from collections import defaultdict, deque
+
+import sqlalchemy as sa
+import structlog
+
+from bot.github.app import App
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
+from bot.server import metrics
+from bot.server.jobs import sweeps
+from bot.server.jobs.context import Caches, JobContext
+from bot.server.jobs.refresh import refresh
+from bot.server.publish.status import refuse_unknown_groups
+from bot.server.queue.inbox import Inbox
+from bot.server.queue.nudges import Job, Reason
+from bot.server.store import repositories
+
+log = structlog.get_logger()
+MAX_BACKOFF_SECONDS = 300
+SECONDARY_LIMIT_SECONDS = 60  # what GitHub asks for when its answer names no time
+REFUSALS_BEFORE_GIVING_UP = 20  # about an hour; the deep sweep will try again
+QUOTA_RESERVE = 0.25  # the share that only urgent work may use
+SUMMARY_BUDGET = {60: 40, 3600: 250}  # unhurried writes in so many seconds: half of GitHub's limits on new content
+
+
+class JobRunner:
+    def __init__(self, engine: sa.Engine, inbox: Inbox, app: App) -> None:
+        self._engine = engine
+        self._inbox = inbox
+        self._app = app
+        self._memory = Caches()
+        self._written: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=max(SUMMARY_BUDGET.values())))
+
+    def run(self, key: str) -> None:
+        if not (job := self._inbox.take(key)):
+            return
+        if paused := self._inbox.paused_for(job.target.installation):
+            self._inbox.postpone(job, paused, failed=False)
+            return
+        deliveries = [nudge.delivery for nudge in job.nudges if nudge.delivery]
+        with structlog.contextvars.bound_contextvars(key=key, deliveries=deliveries[-20:]), metrics.JOB_TIME.time():
+            metrics.JOBS.labels(self._attempt(job)).inc()
+
+    def _attempt(self, job: Job) -> str:
+        installation = job.target.installation
+        try:
+            self._work(job)
+        except RateLimitedError as error:
+            wait = error.wait_seconds
+            wait = min(SECONDARY_LIMIT_SECONDS * 2 ** min(job.attempts, 4) if wait is None else max(wait, 1), 3700)
+            log.warning("rate limited", retry_in=round(wait))
+            self._inbox.pause(installation, wait)
+            self._inbox.postpone(job, wait, failed=True)
+            return "rate_limited"
+        except UninstalledError:
+            log.info("uninstalled, so its data is removed")
+            with self._engine.begin() as connection:
+                repositories.forget(connection, installation)
+        except SuspendedError:
+            log.info("suspended")
+        except Exception as error:
+            refused = isinstance(error, GitHubError) and 400 <= error.status < 500
+            if not refused or job.attempts < REFUSALS_BEFORE_GIVING_UP:
+                wait = min(2 ** min(job.attempts, 10), MAX_BACKOFF_SECONDS) * random.uniform(1, 1.25)
+                expected = isinstance(error, GitHubError | sa.exc.OperationalError)
+                log.warning("job failed", error=str(error), retry_in=round(wait), exc_info=not expected)
+                self._inbox.postpone(job, wait, failed=True)
+                return "failed"
+            log.error("giving up", error=str(error))
+        else:
+            if job.reasons - sweeps.SWEEPS:
+                log.info("job done", reasons=sorted(job.reasons))
+        self._spare_quota(installation)
+        self._inbox.finish(job)
+        return "done"
+
+    def _work(self, job: Job) -> None:
+        target = job.target
+        if not target.installation:
+            sweeps.sweep_app(job, self._app, self._engine)
+            return
+        if not target.repository:
+            sweeps.sweep_installation(job, self._app, self._engine)
+            return
+        repo = self._app.repo(target.installation, target.repository)
+        look = JobContext(job, repo, self._engine, self._app, self._memory)
+        try:
+            if not target.number:
+                _tend_repository(look)
+            elif refresh(look) and not job.urgent:
+                self._count_summary(target.installation)
+        except NotFoundError:
+            if not _forget_if_gone(look):
+                raise
+
+    def _spare_quota(self, installation: int) -> None:
+        if wait := reserve_wait(self._app, installation):
+            self._inbox.pause(installation, wait, Reason.BACKFILL)
+
+    def _count_summary(self, installation: int) -> None:
+        written, now = self._written[installation], time.time()
+        written.append(now)
+        waits = [written[-most] + seconds - now for seconds, most in SUMMARY_BUDGET.items() if len(written) >= most]
+        if max(waits, default=0) > 0:
+            self._inbox.pause(installation, max(waits), Reason.NEIGHBOUR)
+
+
+def reserve_wait(app: App, installation: int) -> float:
+    """How long unhurried work must wait to leave the reserve alone: until the quota resets, or not at all."""
+    quota = app.quota(installation)
+    return max(0, quota.resets_at - time.time()) if quota and quota.remaining < quota.limit * QUOTA_RESERVE else 0
+
+
+def _tend_repository(look: JobContext) -> None:
+    refuse_unknown_groups(look)
+    if Reason.POLICY in look.job.reasons:
+        look.outdate_policy()  # at once, in case GitHub does not answer
+        sweeps.apply_policy(look)
+    if look.job.reasons & sweeps.SWEEPS:
+        sweeps.sweep_repository(look)
+
+
+def _forget_if_gone(look: JobContext) -> bool:
+    """GitHub can send an event before its API shows the pull request, so a 404 is not believed at once."""
+    if look.job.attempts >= 1 and not look.repo.exists():
+        log.info("the repository is gone, so its data is removed")
+        with look.index() as index:
+            repositories.forget(index.connection, look.job.target.installation, only=index.repository)
+        return True
+    if look.job.attempts >= 3 and look.number and not look.repo.exists(look.number):
+        with look.index() as index:
+            index.remove(look.number)
+        return True
+    return False

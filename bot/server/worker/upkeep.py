@@ -1,0 +1,90 @@
+"""What a worker does besides jobs. Each task is safe when every worker does it."""
+
+import time
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+import structlog
+from dbos import DBOS
+
+from bot.github.app import App
+from bot.github.errors import GitHubError
+from bot.server.queue import heartbeats
+from bot.server.queue.inbox import Inbox
+from bot.server.queue.nudges import Nudge, Reason
+from bot.server.store import pruning
+
+log = structlog.get_logger()
+SWEEP_SECONDS, SWEEP_SECONDS_WITHOUT_WEBHOOKS = 300, 15
+DEEP_EVERY = 12  # sweeps
+PRUNE_SECONDS = 300
+
+
+class Watchdog:
+    """Shows that this worker lives, takes over from those that do not, and keeps the inbox moving."""
+
+    def __init__(self, worker: str, engine: sa.Engine, inbox: Inbox, timeout: float) -> None:
+        self._worker = worker
+        self._engine = engine
+        self._inbox = inbox
+        self._timeout = timeout
+        self._last_beat = time.monotonic()
+        self._judge_from = 0.0
+
+    def tick(self) -> None:
+        heartbeats.beat(self._engine, self._worker)
+        now = time.monotonic()
+        if now - self._last_beat > self._timeout / 2:  # after an outage everyone looks dead: let them speak first
+            self._judge_from = now + self._timeout / 2
+        self._last_beat = now
+        for worker in heartbeats.silent(self._engine, self._timeout) if now >= self._judge_from else ():
+            if recovered := DBOS.recover_workflows([worker]):
+                log.info("took over from a stopped worker", jobs=len(recovered))
+            heartbeats.forget(self._engine, worker, self._timeout)
+        self._inbox.rescue(self._timeout)
+        self._inbox.promote_all()
+
+
+class Timers:
+    """Starts sweeps and prunes. Apart from the watch, because GitHub may keep it waiting."""
+
+    def __init__(self, engine: sa.Engine, inbox: Inbox, app: App, sweep_seconds: float | None) -> None:
+        self._engine = engine
+        self._inbox = inbox
+        self._app = app
+        self._setting = sweep_seconds
+        self._sweep_at: float | None = None
+        self._prune_at = 0.0
+
+    def tick(self) -> None:
+        now = time.time()
+        if self._setting != 0 and now >= (self._sweep_at or 0):
+            interval = self._setting or self._default_interval()
+            slot = int(now / interval)
+            # Workers name a sweep by its time, so only the first one stores it. Starting up always sweeps.
+            name = f"sweep {slot * interval}" if self._sweep_at else None
+            reason = Reason.SWEEP if name and slot % DEEP_EVERY else Reason.DEEP_SWEEP
+            self._inbox.add(Nudge(reason, installation=0, delivery=name))
+            self._sweep_at = (slot + 1) * interval
+        if now >= self._prune_at:
+            pruning.prune(self._engine, now)
+            _prune_jobs(now - pruning.FINISHED_SECONDS)
+            self._prune_at = now + PRUNE_SECONDS
+
+    def _default_interval(self) -> float:
+        try:
+            return SWEEP_SECONDS if self._app.webhook_url() else SWEEP_SECONDS_WITHOUT_WEBHOOKS
+        except GitHubError as error:
+            log.warning("cannot read the App's settings; run `handoff doctor`", error=str(error))
+            return SWEEP_SECONDS_WITHOUT_WEBHOOKS
+
+
+def _prune_jobs(before: float) -> None:
+    while jobs := DBOS.list_workflows(
+        status=["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"],
+        end_time=datetime.fromtimestamp(before, UTC).isoformat(),
+        limit=500,
+        load_input=False,
+        load_output=False,
+    ):
+        DBOS.delete_workflows([job.workflow_id for job in jobs])

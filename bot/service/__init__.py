@@ -1,1 +1,0 @@
-"""What the App and the command line share."""
