@@ -22,8 +22,8 @@ def stats(repo: str | None, since: float, as_json: bool) -> None:
       handoff stats --repo acme/shop --since 7d
     """
     from bot.server.commands.stats import collect
+    from bot.server.schema import existing_database
     from bot.server.settings import load_settings
-    from bot.server.store.database import existing_database
 
     with one_line_errors(as_json), existing_database(load_settings()) as engine:
         found = collect(engine, repo, time.time() - since)

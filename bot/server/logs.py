@@ -23,4 +23,4 @@ def configure_logs() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=common))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds a handler with a format of its own
+    logging.getLogger("dbos").addHandler(logging.NullHandler())  # Without a handler, DBOS adds one in its own format.

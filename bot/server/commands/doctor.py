@@ -10,8 +10,8 @@ from bot.server.credentials import require_credentials
 from bot.server.jobs.events import WEBHOOK_PATH
 from bot.server.manifest import load_manifest
 from bot.server.queue import heartbeats
+from bot.server.schema import existing_database, missing_file
 from bot.server.settings import Settings, StartupError
-from bot.server.store.database import existing_database, missing_file
 
 _LEVELS = ["none", "read", "write", "admin"]
 

@@ -8,15 +8,14 @@ import sqlalchemy as sa
 
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
-from bot.pulls.evaluate import evaluate
-from bot.pulls.thread import is_insider
 from bot.server.credentials import require_credentials
-from bot.server.jobs.context import Caches, JobContext
-from bot.server.publish.status import entry_of
+from bot.server.jobs.caches import Caches
+from bot.server.jobs.context import JobContext
+from bot.server.jobs.judging import live_entry
 from bot.server.queue.inbox import add_waiting
 from bot.server.queue.nudges import Job, Nudge, Reason
+from bot.server.schema import existing_database
 from bot.server.settings import Settings, StartupError
-from bot.server.store.database import existing_database
 from bot.server.worker.runner import SECONDARY_LIMIT_SECONDS, reserve_wait
 
 Result = TypeVar("Result")
@@ -56,16 +55,16 @@ class _Rebuild:
 
     def _repository(self, repository: int, name: str, track: Track) -> int:
         job = Job((Nudge(Reason.HISTORY, self._installation, repository),), (), 0)
-        look = JobContext(job, self._app.repo(self._installation, repository), self._engine, self._app, Caches())
-        with look.index() as index:
-            look.save_repository(index, name=name)
+        context = JobContext.of(job, self._app, self._engine, Caches())
+        with context.index() as index:
+            context.save_repository(index, name=name)
             indexed = index.numbers()
-        numbers = self._patiently(lambda: [pull.number for pull in look.repo.pulls("all")])
+        numbers = self._patiently(lambda: [pull.number for pull in context.repo.pulls("all")])
         for number in track(numbers, name):
-            self._patiently(_index_one, look, number)
+            self._patiently(_index_one, context, number)
         for number in indexed - set(numbers):
-            if not look.repo.exists(number):
-                with look.index() as index:
+            if not context.repo.exists(number):
+                with context.index() as index:
                     index.remove(number)
         return len(numbers)
 
@@ -82,14 +81,13 @@ class _Rebuild:
             time.sleep(wait)
 
 
-def _index_one(look: JobContext, number: int) -> None:
+def _index_one(context: JobContext, number: int) -> None:
     started = time.time()
-    pull = look.repo.pull(number)
-    thread = look.thread(pull, look.repo.comments(number))
-    entry = entry_of(pull, evaluate(look.repo, thread), is_insider(pull, thread.policy, look.can_write))
-    with look.index() as index:
-        look.save_repository(index, name=pull.repository.name)
-        if index.checked_at(number) < started:  # or a worker has seen something newer meanwhile
+    pull = context.repo.pull(number)
+    entry = live_entry(context, pull)
+    with context.index() as index:
+        context.save_repository(index, name=pull.repository.name)
+        if index.checked_at(number) < started:  # Otherwise a worker has recorded something newer meanwhile.
             index.save(pull, entry, started)
         if pull.open:
-            add_waiting(index.connection, [look.nudge(number, Reason.RECHECK)])
+            add_waiting(index.connection, [context.nudge(number, Reason.RECHECK)])

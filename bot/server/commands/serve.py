@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 def serve(*, with_worker: bool) -> None:
     settings = load_settings()
     credentials = load_credentials(settings)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until gunicorn takes over; or the child would be orphaned
+    # Until gunicorn handles SIGTERM, exit in an orderly way, so that the migrating child is not left behind.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
         child.submit(_migrate, settings).result()
     _Server(settings, credentials, _listen(settings), with_worker).run()
@@ -34,14 +35,14 @@ def serve(*, with_worker: bool) -> None:
 
 def _migrate(settings: Settings) -> None:
     from bot.server.logs import configure_logs
-    from bot.server.store.database import migrate
+    from bot.server.schema import migrate
 
     configure_logs()
     migrate(settings)
 
 
 def _listen(settings: Settings) -> socket.socket:
-    """Gunicorn would answer a busy port with five seconds of retries and a log."""
+    """Opens the port here, so that a busy one gives one clear line. Gunicorn would retry for five seconds."""
     host = settings.host.strip("[]")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
@@ -90,7 +91,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
 
         configure_logs()
         self._runtime = Runtime(self._settings, with_worker=self._with_worker)
-        if credentials := load_credentials(self._settings):  # again: set-up may have run before this child started
+        # The credentials are read again, because set-up may have stored them since the supervisor started.
+        if credentials := load_credentials(self._settings):
             self._runtime.activate(credentials)
         return create_app(self._runtime, self._token)
 
@@ -106,4 +108,4 @@ class _Server(BaseApplication):  # type: ignore[misc]
         if self._runtime:
             self._runtime.stop()
             if not worker.alive:
-                os._exit(0)  # a job that outlasted the wait has been handed over, and must not go on
+                os._exit(0)  # Ends any job that is still running, because another worker is about to take it over.

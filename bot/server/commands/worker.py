@@ -8,8 +8,8 @@ import threading
 from bot.server.credentials import require_credentials
 from bot.server.logs import configure_logs
 from bot.server.runtime import Runtime
+from bot.server.schema import migrate
 from bot.server.settings import load_settings
-from bot.server.store.database import migrate
 
 
 def work() -> None:
@@ -26,4 +26,4 @@ def work() -> None:
     stop.wait()
     runtime.stop()
     sys.stderr.flush()
-    os._exit(0)  # a job that outlasted the wait has been handed over, and must not go on beside its successor
+    os._exit(0)  # Ends any job that is still running, because another worker is about to take it over.

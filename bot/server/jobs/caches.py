@@ -2,9 +2,12 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 from cachetools import TTLCache
+
+from bot.core.config.policy import Policy
 
 Value = TypeVar("Value")
 
@@ -14,11 +17,20 @@ class Cache(Generic[Value]):
         self._values: TTLCache[Hashable, Value] = TTLCache(most, seconds)
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, ask: Callable[[], Value], *, fresh: bool = False) -> Value:
+    def get(self, key: Hashable, load: Callable[[], Value], *, fresh: bool = False) -> Value:
         with self._lock:
             value = None if fresh else self._values.get(key)
         if value is None:
-            value = ask()
+            value = load()
             with self._lock:
                 self._values[key] = value
         return value
+
+
+class Caches:
+    """What a worker's jobs share: the caches, and the threads that fetch in the background."""
+
+    def __init__(self) -> None:
+        self.policies = Cache[Policy](most=256, seconds=600)
+        self.writers = Cache[bool](most=4096, seconds=60)
+        self.fetchers = ThreadPoolExecutor(8)

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple, Self
 
 import sqlalchemy as sa
 
@@ -13,53 +13,48 @@ from bot.core.config.policy import Policy
 from bot.core.markers import is_from_app
 from bot.core.model import Comment, Pull
 from bot.github.app import App
-from bot.github.errors import GitHubError
-from bot.github.repo import Repo
 from bot.pulls.policy import load_policy
 from bot.pulls.thread import Thread, assemble
-from bot.server.jobs.caches import Cache
+from bot.server.jobs.caches import Caches
+from bot.server.publish.access import RepositoryAccess
 from bot.server.queue.nudges import Job, Nudge, Reason
 from bot.server.store import repositories
-from bot.server.store.index import Index, open_index
+from bot.server.store.index import Entry, Index
 
 
-class Caches:
-    """What a worker's jobs share."""
+class Stored(NamedTuple):
+    """What the database held when the job began."""
 
-    def __init__(self) -> None:
-        self.policies = Cache[Policy](most=256, seconds=600)
-        self.writers = Cache[bool](most=4096, seconds=60)
-        self.fetchers = ThreadPoolExecutor(8)
+    entry: Entry | None  # of the job's pull request
+    policy_edition: float | None
 
 
 @dataclass(frozen=True)
-class JobContext:
+class JobContext(RepositoryAccess):
     job: Job
-    repo: Repo
-    engine: sa.Engine
-    app: App
-    memory: Caches
-    _confirmed: set[str] = field(default_factory=set)
+    caches: Caches
+    _confirmed_logins: set[str] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, job: Job, app: App, engine: sa.Engine, caches: Caches) -> Self:
+        return cls(app, engine, job.target.installation, job.target.repository, job, caches)
 
     @property
     def number(self) -> int:
         return self.job.target.number
 
-    @property
-    def app_login(self) -> str:
-        return self.app.login
-
-    def index(self) -> AbstractContextManager[Index]:
-        return open_index(self.engine, self.job.target.repository)
+    @cached_property
+    def stored(self) -> Stored:
+        with self.index() as index:
+            return Stored(index.entry(self.number), repositories.read(index.connection, self.repository).policy_edition)
 
     def save_repository(self, index: Index, **values: object) -> None:
-        repositories.save(index.connection, index.repository, self.job.target.installation, **values)
+        repositories.save(index.connection, self.repository, self.installation, **values)
 
     def policy(self, *, fresh: bool = False) -> Policy:
-        """Remembered until any worker hears that it changed, which the database tells all of them."""
-        with self.index() as index:
-            key = (index.repository, repositories.read(index.connection, index.repository).policy_edition)
-        return self.memory.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+        """The policy is cached under its edition, so `outdate_policy` in any worker makes all read it again."""
+        key = (self.repository, self.stored.policy_edition)
+        return self.caches.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
 
     def outdate_policy(self) -> None:
         with self.index() as index:
@@ -70,7 +65,7 @@ class JobContext:
         comments = self.repo.comments(self.number)
         if Reason.PUSHED not in self.job.reasons or self.job.attempts:
             return comments
-        first = self.memory.fetchers.submit(lambda: list(islice(comments, 1)))
+        first = self.caches.fetchers.submit(lambda: list(islice(comments, 1)))
 
         def in_order() -> Iterator[Comment]:
             yield from first.result()
@@ -78,26 +73,18 @@ class JobContext:
 
         return in_order()
 
-    def thread(self, pull: Pull, comments: Iterable[Comment]) -> Thread:
-        thread = assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app_login)
-        if any(is_from_app(comment, None) and comment.author != self.app_login for comment in thread.comments):
-            self.app.profile()  # perhaps the App was renamed, and those comments are its own
+    def read_thread(self, pull: Pull, comments: Iterable[Comment]) -> Thread:
+        thread = assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app.login)
+        if any(is_from_app(comment, None) and comment.author != self.app.login for comment in thread.comments):
+            self.app.profile()  # Reads the App's name again: if it was renamed, those comments are its own.
         return thread
 
-    def observes(self, otherwise: bool = False) -> bool:
-        """Whether the policy is in observe mode, for a status that must be written although GitHub is failing."""
-        try:
-            return self.policy().observe
-        except GitHubError:
-            return otherwise
-
     def can_write(self, login: str) -> bool:
-        """No event tells of a change in access, so every job but a push asks again: once, and at no cost in quota."""
-        fresh = self.job.reasons != {Reason.PUSHED} and login not in self._confirmed
-        self._confirmed.add(login)
-        key = (self.job.target.repository, login)
-        return self.memory.writers.get(key, lambda: self.repo.can_write(login), fresh=fresh)
+        """A push uses the cached answer. Any other job asks GitHub once, since no event reports a change in access."""
+        fresh = self.job.reasons != {Reason.PUSHED} and login not in self._confirmed_logins
+        self._confirmed_logins.add(login)
+        return self.caches.writers.get((self.repository, login), lambda: self.repo.can_write(login), fresh=fresh)
 
     def nudge(self, number: int, reason: Reason, sha: str | None = None) -> Nudge:
-        """A nudge for a pull request of this repository."""
+        """Makes a nudge for a pull request of this repository, without storing it."""
         return replace(self.job.target, reason=reason, number=number, sha=sha, delivery=None)

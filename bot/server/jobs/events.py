@@ -1,4 +1,4 @@
-"""Which webhooks matter, and what each asks us to look at."""
+"""Turns a webhook into a nudge, or drops it if it cannot matter."""
 
 import re
 from typing import Any
@@ -55,7 +55,7 @@ def _issue_comment(payload: Any, app_id: str) -> Nudge | None:
     before = (((payload.get("changes") or {}).get("body") or {}).get("from")) or ""
     author = comment.get("user") or {}
     if author.get("type") == "Bot" and _is_ours(comment, app_id, before + body):
-        # The App's own writing is no news, but someone else's edit or deletion of the summary is.
+        # The App's own comments need no job, unless someone else has edited or deleted the summary.
         by_app = action == "created" or (payload.get("sender") or {}).get("login") == author["login"]
         matters = not by_app and markers.SUMMARY_PREFIX in before + body
     else:

@@ -1,148 +1,113 @@
-"""The App's main path: load a pull request, decide, and publish what changed."""
+"""The App's main path: read a pull request, judge it, record the result, and publish what changed."""
 
 import time
-from collections.abc import Iterator
+from functools import partial
 
-from bot.core import markers
 from bot.core.gate.report import Report
-from bot.core.gate.verdict import Decision, Verdict
-from bot.core.lineage import Member, trace
-from bot.core.model import Comment, Pull
+from bot.core.gate.verdict import Verdict
+from bot.core.lineage import trace
 from bot.github.errors import GitHubError
-from bot.pulls.evaluate import HeadTrust, evaluate, explain
-from bot.pulls.thread import Thread, is_insider
+from bot.pulls.evaluate import explain
 from bot.render.summary import summary
 from bot.server.jobs.context import JobContext
-from bot.server.publish.answers import answer_commands
-from bot.server.publish.status import entry_of, publish_head, show_unverified, unseen_siblings
+from bot.server.jobs.indexing import record
+from bot.server.jobs.judging import Judgement, judge, judge_with
+from bot.server.jobs.slash_commands import answer_for
+from bot.server.jobs.unverified import show_unverified
+from bot.server.publish.answers import publish_answers
+from bot.server.publish.status import StatusWriter
+from bot.server.publish.summary import SummaryComment
 from bot.server.queue.inbox import add_waiting, is_waiting
-from bot.server.queue.nudges import Nudge, Reason
+from bot.server.queue.nudges import Reason
 from bot.server.store import audit
-from bot.server.store.index import Entry, Index
 
 
-def refresh(look: JobContext) -> bool:
-    """Returns whether it wrote the summary."""
-    started, pull = time.time(), None
+def refresh(context: JobContext) -> bool:
+    """Brings one pull request up to date. Returns whether its summary was written."""
+    read_at, pull = time.time(), None
     try:
-        comments = look.comments()
-        pull = look.repo.pull(look.number)
-        thread = look.thread(pull, comments)
-        trust = _trust(look, pull)
-        report = evaluate(look.repo, thread, trust)
+        # Read.
+        comments = context.comments()
+        pull = context.repo.pull(context.number)
+        thread = context.read_thread(pull, comments)
+        # Judge.
+        judgement = judge(context, thread)
     except GitHubError as error:
-        show_unverified(look, pull, error)
+        show_unverified(context, pull, error)
         raise
-    member = _show_status(look, thread, report, trust, started)
-    explained = explain(look.repo, thread, report)
-    if explained.decision != report.decision:
-        _show_status(look, thread, explained, trust, started)
-    failure = answer_commands(look, thread, member.insider)
-    wrote = not thread.too_long and _show_summary(look, thread, explained, member)
+
+    # Record, and publish the status at once, since a merge may be waiting for it.
+    groups = record(context, judgement, read_at)
+    _publish_status(context, judgement, groups)
+
+    # Explaining reads more, and can reveal that the pull request's head was trailing its branch.
+    report = explain(context.repo, thread, judgement.report)
+    if report.decision != judgement.report.decision:
+        judgement = judge_with(context, thread, report)
+        _publish_status(context, judgement, record(context, judgement, read_at))
+
+    # Publish the comments.
+    failure = publish_answers(context, thread, partial(answer_for, context, thread, judgement.entry.member.insider))
+    wrote = not thread.too_long and _publish_summary(context, judgement, report)
     if failure:
         raise failure
     return wrote
 
 
-def _trust(look: JobContext, pull: Pull) -> HeadTrust:
-    pushed = look.job.shas(Reason.PUSHED)
-    with look.index() as index:
-        before = index.entry(pull.number)
-    if (pushed and pull.head not in pushed) or (before and before.trailing and before.head == pull.head):
-        return HeadTrust.DOUBTED
-    return HeadTrust.TRUSTED if pushed and not look.job.attempts else HeadTrust.USUAL
-
-
-def _show_status(look: JobContext, thread: Thread, report: Report, trust: HeadTrust, started: float) -> Member:
-    pull = thread.pull
-    with look.index() as index:
-        before = index.entry(pull.number)
-    # A push is the commonest event and the one people wait for, so it asks GitHub nothing that the index knows.
-    routine = before is not None and before.head != pull.head and trust is HeadTrust.TRUSTED
-    insider = before.member.insider if before and routine else is_insider(pull, thread.policy, look.can_write)
-    entry = entry_of(pull, report, insider)
-    groups = _record(look, pull, entry, report.decision, started)
-    own_summary = _summaries(look, thread)[:1]
+def _publish_status(context: JobContext, judgement: Judgement, groups: set[str]) -> None:
+    pull, own = judgement.pull, {judgement.pull.number: judgement.entry.verdict}
+    comment = SummaryComment(context, judgement.thread).existing
 
     def link(number: int) -> str:
-        if number == pull.number and own_summary:
-            return own_summary[0].url
-        return f"{pull.url.rpartition('/')[0]}/{number}"
+        return comment.url if comment and number == pull.number else f"{pull.url.rpartition('/')[0]}/{number}"
 
+    writer = StatusWriter(context, link, verify=Reason.RECHECK in context.job.reasons)
     if pull.open:
-        publish_head(look, pull.head, link, {} if routine else unseen_siblings(look, pull), new=routine)
-        for sha in groups | ({report.case.location.head} - {pull.head}):
-            publish_head(look, sha, link, {pull.number: entry.claim})
-    elif look.job.attempts:  # take back the UNVERIFIED that an earlier attempt may have left
-        with look.index() as index:
-            shown, shared = index.status(pull.head), index.claims_on(pull.head)
+        writer.publish(pull.head, judgement.siblings, new=judgement.new_head)
+        for sha in groups | ({judgement.report.case.location.head} - {pull.head}):
+            writer.publish(sha, own)
+    elif context.job.attempts:  # A closed pull request gets no status, except to replace an earlier attempt's error.
+        with context.index() as index:
+            shown, shared = index.status(pull.head), index.verdicts_on(pull.head)
         if shown and shown.state == "error":
-            publish_head(look, pull.head, link, {} if shared else {pull.number: entry.claim})
-    return entry.member
+            writer.publish(pull.head, {} if shared else own)
 
 
-def _record(look: JobContext, pull: Pull, entry: Entry, decision: Decision, started: float) -> set[str]:
-    """Indexes the pull request and, in the same transaction, nudges those it affects. Returns its merge groups."""
-    with look.index() as index:
-        # Writers of one repository take turns, so that two new relatives cannot miss each other.
-        look.save_repository(index, name=pull.repository.name)
-        before = index.save(pull, entry, started)
-        if pull.open:
-            audit.record_verdict(index, pull.number, decision)
-        add_waiting(index.connection, list(_affected(look, index, before, entry)))
-        ended = look.job.shas(Reason.DEQUEUED) if pull.open else index.groups(pull.number)
-        index.change_groups(pull.number, look.job.shas(Reason.ENQUEUED) if pull.open else (), ended)
-        return index.groups(pull.number)
-
-
-def _affected(look: JobContext, index: Index, before: Entry | None, entry: Entry) -> Iterator[Nudge]:
-    if before and before.member.open and (before.head != entry.head or not entry.member.open):
-        yield from (look.nudge(claim.number, Reason.SIBLING) for claim in index.claims_on(before.head)[:1])
-    if before and before.member == entry.member:
-        return
-    for member in [entry.member, before.member] if before else [entry.member]:
-        lineage = trace(member, index)
-        neighbours = lineage.before + lineage.after if look.job.live else []
-        for node in lineage.nodes:
-            if node.member and node != lineage.own and (member.insider or not node.member.insider):
-                yield look.nudge(node.member.number, Reason.NEIGHBOUR if node in neighbours else Reason.RELATIVE)
-
-
-def _summaries(look: JobContext, thread: Thread) -> list[Comment]:
-    return [comment for comment in thread.comments if markers.is_summary(comment, look.app_login)]
-
-
-def _show_summary(look: JobContext, thread: Thread, report: Report, member: Member) -> bool:
-    pull, existing = thread.pull, _summaries(look, thread)
-    exempt = report.decision.verdict is Verdict.EXEMPT
-    for surplus in existing[0 if exempt else 1 :]:
-        look.repo.delete_comment(surplus.id)
-    asked_for = look.job.live or Reason.NEIGHBOUR in look.job.reasons  # history is indexed, not commented on
-    if exempt or not (existing or pull.open or (member.work_item and asked_for)):
+def _publish_summary(context: JobContext, judgement: Judgement, report: Report) -> bool:
+    pull, member, comment = judgement.pull, judgement.entry.member, SummaryComment(context, judgement.thread)
+    if report.decision.verdict is Verdict.EXEMPT:
+        comment.delete()
         return False
-    with look.index() as index:
+    comment.delete(keep=1)
+    # A closed pull request gets its first summary only when it or a neighbour changes, and not from a backfill.
+    changed = context.job.live or Reason.NEIGHBOUR in context.job.reasons
+    if not (comment.existing or pull.open or (member.work_item and changed)):
+        return False
+    with context.index() as index:
         lineage = trace(member, index)
         audit.record_catches(index, pull.number, report, lineage)
     body = summary(pull, report, lineage)
-    if (existing and existing[0].body.replace("\r\n", "\n").strip() == body) or _put_off(look, bool(existing)):
+    if comment.shows(body):
         return False
-    if existing:
-        look.repo.edit_comment(existing[0].id, body)
-    else:
-        look.repo.add_comment(pull.number, body)
+    if later := _later_turn(context, has_summary=comment.existing is not None):
+        with context.index() as index:
+            add_waiting(index.connection, [context.nudge(pull.number, later)])
+        return False
+    comment.write(body)
     return True
 
 
-def _put_off(look: JobContext, has_summary: bool) -> bool:
-    """In a backfill every status comes before any summary, and no summary is rewritten from half an index."""
-    if look.job.urgent:
-        return False
-    with look.index() as index:
-        installation = look.job.target.installation
-        backfilling = Reason.BACKFILL in look.job.reasons and is_waiting(
-            index.connection, installation, Reason.BACKFILL, look.job.rows
-        )
-        indexing = has_summary and is_waiting(index.connection, installation, Reason.HISTORY, look.job.rows)
-        if indexing or backfilling:
-            add_waiting(index.connection, [look.nudge(look.number, Reason.RECHECK if indexing else Reason.RELATIVE)])
-    return indexing or backfilling
+def _later_turn(context: JobContext, has_summary: bool) -> Reason | None:
+    """The reason under which to queue a summary that should wait, or None to write it now.
+
+    In a backfill, all statuses come before any summary. And an existing summary waits until closed pull requests
+    are indexed, or it would lose part of its lineage for a while.
+    """
+    job = context.job
+    if job.urgent:
+        return None
+    with context.index() as index:
+        waits = partial(is_waiting, index.connection, context.installation, besides=job.rows)
+        if has_summary and waits(Reason.HISTORY):
+            return Reason.RECHECK
+        return Reason.RELATIVE if Reason.BACKFILL in job.reasons and waits(Reason.BACKFILL) else None

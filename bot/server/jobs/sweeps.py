@@ -21,7 +21,7 @@ from bot.server.store import repositories
 from bot.server.store.index import Index
 
 SWEEPS = {Reason.SWEEP, Reason.DEEP_SWEEP}
-_OVERLAP_SECONDS = 60  # a listing can show a change a little after a later one
+_OVERLAP_SECONDS = 60  # how long a change may take to appear in GitHub's listing
 
 
 def sweep_app(job: Job, app: App, engine: sa.Engine) -> None:
@@ -44,41 +44,41 @@ def sweep_installation(job: Job, app: App, engine: sa.Engine) -> None:
         add_waiting(connection, [Nudge(_depth(job), installation, r.id) for r in listed if not r.archived])
 
 
-def sweep_repository(look: JobContext) -> None:
-    """Costs no quota when nothing has changed: three conditional requests."""
-    with look.index() as index:
+def sweep_repository(context: JobContext) -> None:
+    """Queues what has changed since the last sweep. With no change, that is three requests that are not billed."""
+    with context.index() as index:
         state = repositories.read(index.connection, index.repository)
     newest = None
-    for pulls in _changed(look, state.swept_through):
+    for pulls in _changed(context, state.swept_through):
         newest = newest or pulls[0]
-        with look.index() as index:
+        with context.index() as index:
             unseen = [pull for pull in pulls if not index.has_seen(pull)]
             add_waiting(
-                index.connection, [look.nudge(p.number, _urgency(index, p, state.swept_through)) for p in unseen]
+                index.connection, [context.nudge(p.number, _urgency(index, p, state.swept_through)) for p in unseen]
             )
-    tip = newest and look.repo.tip(newest.repository.default_branch)
+    tip = newest and context.repo.tip(newest.repository.default_branch)
     if tip:
-        _find_merge_groups(look)
+        _find_merge_groups(context)
         if tip != state.swept_tip:
-            apply_policy(look, known=state.policy_digest, quietly=state.policy_digest is None)
-    with look.index() as index:
-        if Reason.DEEP_SWEEP in look.job.reasons:
-            add_waiting(index.connection, [look.nudge(number, Reason.RECHECK) for number in index.open_numbers()])
+            apply_policy(context, known=state.policy_digest, quietly=state.policy_digest is None)
+    with context.index() as index:
+        if Reason.DEEP_SWEEP in context.job.reasons:
+            add_waiting(index.connection, [context.nudge(number, Reason.RECHECK) for number in index.open_numbers()])
         through = newest.updated_at.timestamp() if newest else 0
-        look.save_repository(index, swept_through=through, swept_tip=tip)
+        context.save_repository(index, swept_through=through, swept_tip=tip)
 
 
-def apply_policy(look: JobContext, known: str | None = None, *, quietly: bool = False) -> None:
-    """Unless the policy file still has the `known` digest, has every worker read it again for every open PR."""
-    data = look.repo.file(POLICY_PATH, None, MAX_BYTES)
+def apply_policy(context: JobContext, known: str | None = None, *, quietly: bool = False) -> None:
+    """If the policy file no longer has the `known` digest, outdates it and (unless `quietly`) queues each open PR."""
+    data = context.repo.file(POLICY_PATH, None, MAX_BYTES)
     digest = hashlib.sha256(data or b"").hexdigest()
     if digest == known:
         return
-    look.outdate_policy()
-    nudges = [] if quietly else [look.nudge(pull.number, Reason.MISSED) for pull in look.repo.pulls("open")]
-    with look.index() as index:
+    context.outdate_policy()
+    nudges = [] if quietly else [context.nudge(pull.number, Reason.MISSED) for pull in context.repo.pulls("open")]
+    with context.index() as index:
         add_waiting(index.connection, nudges)
-        look.save_repository(index, policy_digest=digest)
+        context.save_repository(index, policy_digest=digest)
 
 
 def _depth(job: Job) -> Reason:
@@ -86,16 +86,16 @@ def _depth(job: Job) -> Reason:
 
 
 def _urgency(index: Index, pull: Pull, since: float | None) -> Reason:
-    """What an earlier sweep left for the backfill stays there, or it would jump the queue and spend the reserve."""
+    """A pull request that an earlier sweep left for the backfill keeps that low priority, to spare the quota."""
     if since is not None and (pull.updated_at.timestamp() > since or index.checked_at(pull.number)):
         return Reason.MISSED
     return Reason.BACKFILL if pull.open else Reason.HISTORY
 
 
-def _changed(look: JobContext, since: float | None) -> Iterator[list[Pull]]:
+def _changed(context: JobContext, since: float | None) -> Iterator[list[Pull]]:
     """Page by page, newest change first, until a page reaches back to the last sweep."""
     page = []
-    for pull in look.repo.pulls("all"):
+    for pull in context.repo.pulls("all"):
         page.append(pull)
         if len(page) == PAGE_SIZE:
             yield page
@@ -106,8 +106,8 @@ def _changed(look: JobContext, since: float | None) -> Iterator[list[Pull]]:
         yield page
 
 
-def _find_merge_groups(look: JobContext) -> None:
-    groups = look.repo.merge_groups()
-    with look.index() as index:
+def _find_merge_groups(context: JobContext) -> None:
+    groups = context.repo.merge_groups()
+    with context.index() as index:
         unanswered = [(queued_pull(ref), sha) for ref, sha in groups.items() if index.status(sha) is None]
-        add_waiting(index.connection, [look.nudge(number, Reason.ENQUEUED, sha) for number, sha in unanswered])
+        add_waiting(index.connection, [context.nudge(number, Reason.ENQUEUED, sha) for number, sha in unanswered])

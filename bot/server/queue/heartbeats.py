@@ -12,6 +12,7 @@ def beat(engine: sa.Engine, worker: str) -> None:
 
 
 def resign(engine: sa.Engine, worker: str) -> None:
+    """Marks a worker as long silent, so that others take over its jobs at once."""
     with engine.begin() as connection:
         upsert(connection, workers, {"id": worker, "seen_at": 0})
 
@@ -27,7 +28,7 @@ def alive(engine: sa.Engine, seconds: float) -> int:
 
 
 def forget(engine: sa.Engine, worker: str, seconds: float) -> None:
-    """Unless it was only paused and has spoken since."""
+    """Removes a silent worker's row. A worker that was only paused, and has sent a heartbeat since, stays."""
     with engine.begin() as connection:
         connection.execute(workers.delete().where(workers.c.id == worker, workers.c.seen_at < _now(engine) - seconds))
 

@@ -7,18 +7,14 @@ from collections.abc import Collection, Iterable
 from concurrent.futures import Future
 
 import sqlalchemy as sa
-from dbos import DBOSClient, EnqueueOptions
 
+from bot.server.queue.dispatch import Sender
 from bot.server.queue.nudges import Job, Nudge, Reason
 from bot.server.store.database import insert, upsert
 from bot.server.store.tables import inbox, pauses
 
-APPLICATION = "handoff"
-# Jobs carry only a key, so every release can run them. DBOS's default, a hash of the code, would strand them.
-APPLICATION_VERSION = "1"
-QUEUE = "handoff"
-WORKFLOW = "look"
-JOBS_PER_INSTALLATION = 16  # at once; so one installation's burst cannot bury another's event in the queue
+# How many jobs an installation may have in the queue at once, so that its burst cannot delay another's event.
+JOBS_PER_INSTALLATION = 16
 
 _unfinished = inbox.c.done_at.is_(None)
 _due = (inbox.c.installation == sa.bindparam("own"), _unfinished, inbox.c.due_at <= sa.bindparam("now"))
@@ -37,15 +33,16 @@ _PAUSED_FROM = sa.select(sa.func.min(pauses.c.priority)).where(
 class Inbox:
     def __init__(self, engine: sa.Engine) -> None:
         self._engine = engine
-        self._queue = DBOSClient(
-            system_database_engine=engine, application_name=APPLICATION, lazy=True, retry_connection_errors=False
-        )
+        self._sender = Sender(engine)
         self._insert = insert(engine, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
         self._arrivals: deque[tuple[Nudge, Future[bool]]] = deque()
         self._storing = threading.Lock()
 
     def add(self, nudge: Nudge) -> bool:
-        """False if its delivery was stored before. Nudges that arrive during a commit share the next one."""
+        """Stores a nudge, or returns False if its delivery was stored before.
+
+        Nudges that arrive while a commit is under way are stored together in the next commit.
+        """
         stored: Future[bool] = Future()
         self._arrivals.append((nudge, stored))
         with self._storing:
@@ -54,7 +51,10 @@ class Inbox:
         return stored.result()
 
     def take(self, key: str) -> Job | None:
-        """Nothing is claimed: the queue runs one job per key, and a job is safe to run twice."""
+        """Reads the key's unfinished nudges as one job, if any is due.
+
+        The rows are not locked: the queue runs one job for a key at a time, and a job is safe to run twice.
+        """
         with self._engine.connect() as connection:
             rows = connection.execute(inbox.select().where(inbox.c.key == key, _unfinished).order_by(inbox.c.seq)).all()
         if not any(row.queued and row.due_at <= time.time() for row in rows):
@@ -73,8 +73,9 @@ class Inbox:
             later = {"due_at": time.time() + seconds, "attempts": job.attempts + failed, "queued": job.live}
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
             if job.live:
-                self._enqueue(connection, job.target.key, seconds + 0.01)
-            # In an outage, the rest would fail one after another. The watch lets one try every few seconds.
+                self._sender.enqueue(connection, job.target.key, seconds + 0.01)
+            # Background work is not started here, since in an outage it would all fail in quick succession.
+            # The watchdog starts one such job every few seconds.
             self._promote(connection, job.target.installation, only_live=True)
 
     def promote_all(self) -> None:
@@ -90,7 +91,7 @@ class Inbox:
         with self._engine.begin() as connection:
             for key in connection.scalars(sa.select(inbox.c.key).where(*overdue).distinct().order_by("key")).all():
                 connection.execute(inbox.update().where(inbox.c.key == key, *overdue).values(due_at=time.time()))
-                self._enqueue(connection, key)
+                self._sender.enqueue(connection, key)
 
     def pause(self, installation: int, seconds: float, least: Reason = Reason.PUSHED) -> None:
         """Holds back the installation's work of this urgency and below: by default, all of it."""
@@ -117,7 +118,7 @@ class Inbox:
                 stored.set_result(result)
 
     def _promote(self, connection: sa.Connection, installation: int, *, only_live: bool = False) -> None:
-        """Gives jobs to waiting nudges: to live ones while there is room, to another only if nothing is in hand.
+        """Gives jobs to waiting nudges: to live ones while there is room, and to another only if no job is queued.
 
         Two processes may both give one a job, which is harmless, or both leave it, which `promote_all` mends.
         """
@@ -134,32 +135,21 @@ class Inbox:
             if row.key not in in_hand:
                 in_hand.add(row.key)
                 connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=now))
-                self._enqueue(connection, row.key)
-
-    def _enqueue(self, connection: sa.Connection, key: str, delay: float | None = None) -> None:
-        options: EnqueueOptions = {
-            "workflow_name": WORKFLOW,
-            "queue_name": QUEUE,
-            "queue_partition_key": key,
-            "app_version": APPLICATION_VERSION,
-        }
-        if delay:
-            options["delay_seconds"] = delay
-        self._queue.enqueue_in_transaction(connection, options, key)
+                self._sender.enqueue(connection, row.key)
 
 
 def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge]) -> None:
-    """Stores nudges within the caller's transaction. One that waits already is enough."""
+    """Stores nudges within the caller's transaction. A nudge that is already waiting is not stored again."""
     for nudge in nudges:
         same_key = sa.select(inbox.c.reason, inbox.c.sha, inbox.c.queued).where(inbox.c.key == nudge.key, _unfinished)
         rows = connection.execute(same_key).all()
-        # Once any row of the key is queued, its job may have taken them all, and read GitHub before this news.
+        # If the key has a job, that job may already have read GitHub, so a new row is needed in any case.
         if any(row.queued for row in rows) or (nudge.reason, nudge.sha, False) not in rows:
             connection.execute(inbox.insert(), _row(nudge))
 
 
 def is_waiting(connection: sa.Connection, installation: int, reason: Reason, besides: Collection[int] = ()) -> bool:
-    """Work that has failed does not count: nothing else should wait for it."""
+    """Whether work of this kind is waiting. Work that has failed before is left out, so that it holds up nothing."""
     waiting = inbox.select().filter_by(installation=installation, queued=False, priority=reason.priority, attempts=0)
     return connection.execute(waiting.where(_unfinished, inbox.c.seq.not_in(besides)).limit(1)).first() is not None
 

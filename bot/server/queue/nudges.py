@@ -1,11 +1,11 @@
-"""A nudge says "look at this", and why. It never carries state."""
+"""A nudge asks for a pull request, repository or installation to be read again, and says why."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Reason(StrEnum):
-    """Stored in the inbox by value. In order of urgency."""
+    """Why a job should run. The inbox stores both the value and the priority, so neither may change."""
 
     PUSHED = "pushed"
     CHANGED = "changed"
@@ -19,9 +19,9 @@ class Reason(StrEnum):
     DEEP_SWEEP = "deep_sweep"  # also has every open pull request read again
     BACKFILL = "backfill"  # an open pull request, seen for the first time
     NEIGHBOUR = "neighbour"  # the pull request just before or after this one changed
-    RELATIVE = "relative"  # one further away did
+    RELATIVE = "relative"  # a pull request further away in its lineage changed
     HISTORY = "history"  # a closed pull request, seen for the first time
-    RECHECK = "recheck"
+    RECHECK = "recheck"  # a routine reading, which also compares the commit status with GitHub's
 
     @property
     def live(self) -> bool:
@@ -30,7 +30,26 @@ class Reason(StrEnum):
 
     @property
     def priority(self) -> int:
-        return list(Reason).index(self)
+        return _PRIORITIES[self]
+
+
+_PRIORITIES = {  # lower is more urgent
+    Reason.PUSHED: 0,
+    Reason.CHANGED: 1,
+    Reason.ENQUEUED: 2,
+    Reason.DEQUEUED: 3,
+    Reason.INSTALLED: 4,
+    Reason.POLICY: 5,
+    Reason.SIBLING: 6,
+    Reason.MISSED: 7,
+    Reason.SWEEP: 8,
+    Reason.DEEP_SWEEP: 9,
+    Reason.BACKFILL: 10,
+    Reason.NEIGHBOUR: 11,
+    Reason.RELATIVE: 12,
+    Reason.HISTORY: 13,
+    Reason.RECHECK: 14,
+}
 
 
 @dataclass(frozen=True)
@@ -70,7 +89,7 @@ class Job:
 
     @property
     def urgent(self) -> bool:
-        """Whether someone may be waiting for it, though no webhook said so."""
+        """Whether someone may be waiting for the result. This covers live jobs, and changes found by a sweep."""
         return any(reason.priority < Reason.BACKFILL.priority for reason in self.reasons)
 
     def shas(self, reason: Reason) -> set[str]:

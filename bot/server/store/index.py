@@ -24,8 +24,8 @@ _KEYS_PER_QUERY = 500
 class Entry:
     head: str
     member: Member
-    claim: PullVerdict
-    trailing: bool  # the branch had moved beyond `head`
+    verdict: PullVerdict
+    trailing: bool  # whether the branch had already moved beyond `head`
 
 
 class Index:
@@ -52,10 +52,12 @@ class Index:
         return self.connection.scalar(self._pulls.with_only_columns(pulls.c.checked_at).filter_by(number=number)) or 0
 
     def has_seen(self, pull: Pull) -> bool:
+        """Whether the index already holds this state of the pull request."""
         row = self.connection.execute(self._pulls.where(pulls.c.number == pull.number)).first()
         if row is None or (row.head, row.open, row.updated_at) != (pull.head, pull.open, pull.updated_at.timestamp()):
             return False
-        return bool(row.checked_at > row.updated_at + 1)  # GitHub counts whole seconds, and one can hold two changes
+        # GitHub's times are whole seconds, so a second change within the same second would look the same.
+        return bool(row.checked_at > row.updated_at + 1)
 
     def numbers(self) -> set[int]:
         return set(self.connection.scalars(self._pulls.with_only_columns(pulls.c.number)))
@@ -67,9 +69,9 @@ class Index:
         for table in (pulls, mentions, merge_groups):
             self.connection.execute(table.delete().filter_by(repository=self.repository, number=number))
 
-    def claims_on(self, sha: str) -> list[PullVerdict]:
+    def verdicts_on(self, sha: str) -> list[PullVerdict]:
         rows = self.connection.execute(self._pulls.where(pulls.c.head == sha))
-        return [_entry(row).claim for row in rows if row.open]
+        return [_entry(row).verdict for row in rows if row.open]
 
     def save(self, pull: Pull, entry: Entry, checked_at: float) -> Entry | None:
         """Returns the entry that it replaces."""
@@ -81,7 +83,7 @@ class Index:
             "checked_at": checked_at,
         }
         where = {"repository": self.repository, "head": entry.head, "trailing": entry.trailing}
-        upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.claim), **where, **times})
+        upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.verdict), **where, **times})
         old, new = _digests(before.member) if before else set(), _digests(entry.member)
         own = {"repository": self.repository, "number": pull.number}
         if old - new:
@@ -152,5 +154,5 @@ def _digests(member: Member) -> set[str]:
 
 
 def _digest(key: str) -> str:
-    """A fixed size, since an index cannot hold an ID of any length."""
+    """Shortens an ID to a fixed size, because a database index limits the length of its keys."""
     return hashlib.sha256(key.encode()).hexdigest()[:32]

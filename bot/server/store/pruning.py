@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from bot.server.store.tables import answers, inbox, pauses, statuses
 
-FINISHED_SECONDS = 3600  # a delivery that is repeated later costs one more look, and nothing else
+FINISHED_SECONDS = 3600  # a delivery that is repeated later costs one more job, and nothing else
 _DAY = 86_400
 
 

@@ -78,7 +78,7 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
 
 
 def _body() -> bytes | None:
-    """None if it is too long, whether or not it declares its length."""
+    """The request's body, or None if it is too long, whether or not it declares its length."""
     if (request.content_length or 0) > MAX_BODY_BYTES:
         return None
     body = bytearray()
@@ -92,7 +92,7 @@ def _too_large() -> Response:
 
     @response.call_on_close
     def discard_the_rest() -> None:
-        """Hanging up on a sender that is still sending would keep it from reading the answer."""
+        """Reads and drops the rest of the body. A sender that is cut off while sending never sees the answer."""
         with suppress(OSError, ClientDisconnected):
             for _ in range(4 * MAX_BODY_BYTES // _CHUNK_BYTES):
                 if not stream.read(_CHUNK_BYTES):

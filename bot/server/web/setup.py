@@ -29,7 +29,7 @@ _HEADERS = {
 
 def setup_page(runtime: Runtime, token: str) -> Blueprint:
     page = Blueprint("setup", __name__)
-    state = hmac.new(token.encode(), b"state", "sha256").hexdigest()  # goes to GitHub, so it is not the token
+    state = hmac.new(token.encode(), b"state", "sha256").hexdigest()  # GitHub sees this, so it must not be the token.
     finishing = threading.Lock()
 
     @page.get("/setup")
@@ -80,7 +80,7 @@ def _form(settings: Settings, token: str, state: str) -> ResponseReturnValue:
 def _manifest(settings: Settings, suffix: str) -> dict[str, Any]:
     manifest, public = load_manifest(), settings.handoff_public_url
     manifest["name"] = f"{manifest['name']} {suffix}"[:34]  # names are unique across GitHub
-    # The browser comes back the way it came; behind a proxy only the public address has the right scheme.
+    # GitHub sends the browser back to the address that it used. Behind a proxy, only the setting knows the scheme.
     here = public if public and urlsplit(public).netloc == request.host else request.host_url.rstrip("/")
     manifest["redirect_url"] = f"{here}/setup"
     if public:

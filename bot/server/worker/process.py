@@ -7,17 +7,15 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 import structlog
-from dbos import DBOS
 
 from bot.github.app import App
-from bot.server.queue import heartbeats
-from bot.server.queue.inbox import APPLICATION, APPLICATION_VERSION, QUEUE, WORKFLOW, Inbox
+from bot.server.queue import dispatch, heartbeats
+from bot.server.queue.inbox import Inbox
 from bot.server.settings import Settings
 from bot.server.worker.runner import JobRunner
 from bot.server.worker.upkeep import Timers, Watchdog
 
 log = structlog.get_logger()
-CONCURRENT_JOBS = 8
 SHUTDOWN_SECONDS = 10
 
 
@@ -28,65 +26,43 @@ class Worker:
         self._id = uuid.uuid4().hex
         self._settings = settings
         self._engine = engine
-        self._jobs = JobRunner(engine, inbox, app)
+        self._runner = JobRunner(engine, inbox, app)
         self._stopping = threading.Event()
         timeout = settings.handoff_worker_timeout_seconds
-        watch, schedule = (
-            Watchdog(self._id, engine, inbox, timeout),
-            Timers(engine, inbox, app, settings.handoff_sweep_seconds),
-        )
-        self._watching = threading.Thread(target=self._repeat, args=(watch.tick, min(2, timeout / 5)), daemon=True)
-        self._scheduling = threading.Thread(target=self._repeat, args=(schedule.tick, 0.5), daemon=True)
+        watchdog = Watchdog(self._id, engine, inbox, timeout)
+        timers = Timers(engine, inbox, app, settings.handoff_sweep_seconds)
+        self._watchdog = threading.Thread(target=self._repeat, args=(watchdog.tick, min(2, timeout / 5)), daemon=True)
+        self._timers = threading.Thread(target=self._repeat, args=(timers.tick, 0.5), daemon=True)
 
     def start(self) -> None:
-        @DBOS.step(name="run")
-        def run(key: str) -> None:
-            self._run(key)
-
-        @DBOS.workflow(name=WORKFLOW)
-        def look(key: str) -> None:
-            run(key)
-            # The key's next job can start only once this one is recorded as ended, a moment from now.
-            threading.Timer(0.02, self.wake).start()
-
-        heartbeats.beat(self._engine, self._id)  # before taking any job, or nobody would recover it
-        DBOS(
-            config={
-                "name": APPLICATION,
-                "system_database_url": self._settings.database,
-                "system_database_engine": self._engine,
-                "application_version": APPLICATION_VERSION,
-                "executor_id": self._id,
-                "run_migrations": False,
-                "enable_otlp": False,
-                "log_level": "WARNING",
-            }
-        )
-        DBOS.launch()
-        DBOS.register_queue(
-            QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=0.25
-        )
-        self._watching.start()
-        self._scheduling.start()
+        # The heartbeat comes first, because only a worker that has one gets its jobs taken over.
+        heartbeats.beat(self._engine, self._id)
+        dispatch.start(self._settings.database, self._engine, self._id, self._run, after=self._wake_soon)
+        self._watchdog.start()
+        self._timers.start()
 
     def wake(self) -> None:
         if not self._stopping.is_set():
-            DBOS.wake_queue(QUEUE)
+            dispatch.wake()
 
     def stop(self) -> None:
         """Lets running jobs finish for a while, then leaves the rest to be taken over at once."""
         self._stopping.set()
-        self._watching.join(2)
-        DBOS.destroy(workflow_completion_timeout_sec=SHUTDOWN_SECONDS)
-        with suppress(sa.exc.SQLAlchemyError):  # then its silence says the same, later
+        self._watchdog.join(2)
+        dispatch.stop(SHUTDOWN_SECONDS)
+        with suppress(sa.exc.SQLAlchemyError):  # If this fails, the jobs are taken over after the timeout.
             heartbeats.resign(self._engine, self._id)
 
+    def _wake_soon(self) -> None:
+        """The key's next job can start only once DBOS has recorded the last one as ended, which takes a moment."""
+        threading.Timer(0.02, self.wake).start()
+
     def _run(self, key: str) -> None:
-        """Without the database a job can neither be finished nor postponed, so it waits here."""
+        """Runs a job, and tries again while the database is down, since even postponing it needs the database."""
         pause = 0.5
         while not self._stopping.is_set():
             try:
-                self._jobs.run(key)
+                self._runner.run(key)
                 return
             except sa.exc.OperationalError as error:
                 log.warning("the database is unavailable", error=type(error.orig).__name__)

@@ -11,9 +11,10 @@ from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
 from bot.server import metrics
 from bot.server.jobs import sweeps
-from bot.server.jobs.context import Caches, JobContext
+from bot.server.jobs.caches import Caches
+from bot.server.jobs.context import JobContext
 from bot.server.jobs.refresh import refresh
-from bot.server.publish.status import refuse_unknown_groups
+from bot.server.jobs.unverified import refuse_unknown_groups
 from bot.server.queue.inbox import Inbox
 from bot.server.queue.nudges import Job, Reason
 from bot.server.store import repositories
@@ -22,8 +23,9 @@ log = structlog.get_logger()
 MAX_BACKOFF_SECONDS = 300
 SECONDARY_LIMIT_SECONDS = 60  # what GitHub asks for when its answer names no time
 REFUSALS_BEFORE_GIVING_UP = 20  # about an hour; the deep sweep will try again
-QUOTA_RESERVE = 0.25  # the share that only urgent work may use
-SUMMARY_BUDGET = {60: 40, 3600: 250}  # unhurried writes in so many seconds: half of GitHub's limits on new content
+QUOTA_RESERVE = 0.25  # the share of GitHub's hourly quota that only urgent work may use
+# How many summaries background work may write in so many seconds: half of GitHub's limits on new content.
+SUMMARY_BUDGET = {60: 40, 3600: 250}
 
 
 class JobRunner:
@@ -31,7 +33,7 @@ class JobRunner:
         self._engine = engine
         self._inbox = inbox
         self._app = app
-        self._memory = Caches()
+        self._caches = Caches()
         self._written: dict[int, deque[float]] = defaultdict(lambda: deque(maxlen=max(SUMMARY_BUDGET.values())))
 
     def run(self, key: str) -> None:
@@ -85,15 +87,14 @@ class JobRunner:
         if not target.repository:
             sweeps.sweep_installation(job, self._app, self._engine)
             return
-        repo = self._app.repo(target.installation, target.repository)
-        look = JobContext(job, repo, self._engine, self._app, self._memory)
+        context = JobContext.of(job, self._app, self._engine, self._caches)
         try:
             if not target.number:
-                _tend_repository(look)
-            elif refresh(look) and not job.urgent:
+                _tend_repository(context)
+            elif refresh(context) and not job.urgent:
                 self._count_summary(target.installation)
         except NotFoundError:
-            if not _forget_if_gone(look):
+            if not _forget_if_gone(context):
                 raise
 
     def _spare_quota(self, installation: int) -> None:
@@ -109,29 +110,32 @@ class JobRunner:
 
 
 def reserve_wait(app: App, installation: int) -> float:
-    """How long unhurried work must wait to leave the reserve alone: until the quota resets, or not at all."""
+    """The seconds until the quota resets if only the reserve is left, and otherwise 0."""
     quota = app.quota(installation)
     return max(0, quota.resets_at - time.time()) if quota and quota.remaining < quota.limit * QUOTA_RESERVE else 0
 
 
-def _tend_repository(look: JobContext) -> None:
-    refuse_unknown_groups(look)
-    if Reason.POLICY in look.job.reasons:
-        look.outdate_policy()  # at once, in case GitHub does not answer
-        sweeps.apply_policy(look)
-    if look.job.reasons & sweeps.SWEEPS:
-        sweeps.sweep_repository(look)
+def _tend_repository(context: JobContext) -> None:
+    refuse_unknown_groups(context)
+    if Reason.POLICY in context.job.reasons:
+        context.outdate_policy()  # This comes first, so that it happens even if GitHub does not answer.
+        sweeps.apply_policy(context)
+    if context.job.reasons & sweeps.SWEEPS:
+        sweeps.sweep_repository(context)
 
 
-def _forget_if_gone(look: JobContext) -> bool:
-    """GitHub can send an event before its API shows the pull request, so a 404 is not believed at once."""
-    if look.job.attempts >= 1 and not look.repo.exists():
+def _forget_if_gone(context: JobContext) -> bool:
+    """Removes the data of a repository or pull request that no longer exists, and returns whether it did.
+
+    The first 404 is not believed, because GitHub can send an event before its API shows the pull request.
+    """
+    if context.job.attempts >= 1 and not context.repo.exists():
         log.info("the repository is gone, so its data is removed")
-        with look.index() as index:
-            repositories.forget(index.connection, look.job.target.installation, only=index.repository)
+        with context.index() as index:
+            repositories.forget(index.connection, context.installation, only=index.repository)
         return True
-    if look.job.attempts >= 3 and look.number and not look.repo.exists(look.number):
-        with look.index() as index:
-            index.remove(look.number)
+    if context.job.attempts >= 3 and context.number and not context.repo.exists(context.number):
+        with context.index() as index:
+            index.remove(context.number)
         return True
     return False

@@ -1,15 +1,13 @@
 """What a worker does besides jobs. Each task is safe when every worker does it."""
 
 import time
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 import structlog
-from dbos import DBOS
 
 from bot.github.app import App
 from bot.github.errors import GitHubError
-from bot.server.queue import heartbeats
+from bot.server.queue import dispatch, heartbeats
 from bot.server.queue.inbox import Inbox
 from bot.server.queue.nudges import Nudge, Reason
 from bot.server.store import pruning
@@ -21,7 +19,7 @@ PRUNE_SECONDS = 300
 
 
 class Watchdog:
-    """Shows that this worker lives, takes over from those that do not, and keeps the inbox moving."""
+    """Sends this worker's heartbeat, takes over from silent workers, and gives jobs to waiting nudges."""
 
     def __init__(self, worker: str, engine: sa.Engine, inbox: Inbox, timeout: float) -> None:
         self._worker = worker
@@ -34,19 +32,20 @@ class Watchdog:
     def tick(self) -> None:
         heartbeats.beat(self._engine, self._worker)
         now = time.monotonic()
-        if now - self._last_beat > self._timeout / 2:  # after an outage everyone looks dead: let them speak first
+        # After a database outage every worker looks silent, so they get time to send a heartbeat first.
+        if now - self._last_beat > self._timeout / 2:
             self._judge_from = now + self._timeout / 2
         self._last_beat = now
         for worker in heartbeats.silent(self._engine, self._timeout) if now >= self._judge_from else ():
-            if recovered := DBOS.recover_workflows([worker]):
-                log.info("took over from a stopped worker", jobs=len(recovered))
+            if recovered := dispatch.take_over(worker):
+                log.info("took over from a stopped worker", jobs=recovered)
             heartbeats.forget(self._engine, worker, self._timeout)
         self._inbox.rescue(self._timeout)
         self._inbox.promote_all()
 
 
 class Timers:
-    """Starts sweeps and prunes. Apart from the watch, because GitHub may keep it waiting."""
+    """Starts sweeps and prunes old rows. It runs apart from the watchdog, because it may wait for GitHub."""
 
     def __init__(self, engine: sa.Engine, inbox: Inbox, app: App, sweep_seconds: float | None) -> None:
         self._engine = engine
@@ -68,7 +67,7 @@ class Timers:
             self._sweep_at = (slot + 1) * interval
         if now >= self._prune_at:
             pruning.prune(self._engine, now)
-            _prune_jobs(now - pruning.FINISHED_SECONDS)
+            dispatch.prune(now - pruning.FINISHED_SECONDS)
             self._prune_at = now + PRUNE_SECONDS
 
     def _default_interval(self) -> float:
@@ -77,14 +76,3 @@ class Timers:
         except GitHubError as error:
             log.warning("cannot read the App's settings; run `handoff doctor`", error=str(error))
             return SWEEP_SECONDS_WITHOUT_WEBHOOKS
-
-
-def _prune_jobs(before: float) -> None:
-    while jobs := DBOS.list_workflows(
-        status=["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"],
-        end_time=datetime.fromtimestamp(before, UTC).isoformat(),
-        limit=500,
-        load_input=False,
-        load_output=False,
-    ):
-        DBOS.delete_workflows([job.workflow_id for job in jobs])

@@ -1,0 +1,103 @@
+"""What the App answers to the slash commands in one comment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.core.gate.question import Question, read_question
+from bot.core.gate.report import Report
+from bot.core.gate.verdict import Cause
+from bot.core.header.slash_commands import Command
+from bot.core.lineage import Lineage, member_of, trace
+from bot.core.model import Comment
+from bot.pulls.brief import brief
+from bot.pulls.evaluate import HeadTrust, evaluate, explain
+from bot.pulls.evidence import gather
+from bot.pulls.thread import Text, Thread, assemble
+from bot.render import replies
+from bot.server.jobs.context import JobContext
+from bot.server.publish.answers import Answer
+from bot.server.queue.inbox import add_waiting
+from bot.server.queue.nudges import Reason
+from bot.server.store import audit
+
+MAX_COMMANDS = 10
+_PATCHES = ("sync", "set", "finish")
+
+
+def answer_for(context: JobContext, thread: Thread, insider: bool, text: Text, comment: Comment) -> Answer:
+    if not text.counts:
+        return Answer("confused")
+    commands = list({(command.name, command.argument): command for command in text.commands}.values())
+    # Someone will act on the answer to a check, so the policy is read again for it.
+    policy = context.policy(fresh=any(command.name == "check" for command in commands))
+    earlier = thread.comments[: thread.comments.index(comment) + 1]
+    until = assemble(context.repo, thread.pull, earlier, policy, context.can_write, context.app.login)
+    responder = _Responder(context, until, comment, insider, thread.pull.head)
+
+    def reply() -> str:
+        answers = [(command, responder.answer(command)) for command in commands[:MAX_COMMANDS]]
+        return replies.reply(text.source, responder.head, answers, len(commands[MAX_COMMANDS:]))
+
+    if all(command.patch and not (command.patch.problems or command.notes) for command in commands):
+        decision = responder.report.decision
+        if decision.verdict.passes or not (thread.pull.open or decision.has(Cause.ID_CONFLICT)):
+            return Answer("+1", reply)
+    return Answer(reply=reply)
+
+
+@dataclass
+class _Responder:
+    """Judges one comment's commands by the texts up to that comment, and by where the branch points now."""
+
+    context: JobContext
+    thread: Thread
+    comment: Comment
+    insider: bool
+    head: str  # as of the latest judgement
+
+    def answer(self, command: Command) -> str:
+        repo, pull = self.context.repo, self.thread.pull
+        if command.name in _PATCHES:
+            return self._answer_patch(command)
+        answers: dict[str, Callable[[], str]] = {
+            "status": self._answer_status,
+            "check": lambda: self._answer_check(command),
+            "lineage": lambda: replies.lineage(self._lineage()),
+            "resume": lambda: replies.resume(brief(repo, pull, self.report, self._lineage())),
+            "template": lambda: replies.template(pull, self.report),
+            "help": replies.usage,
+        }
+        return answers.get(command.name, lambda: replies.usage(command.name))()
+
+    @cached_property
+    def report(self) -> Report:
+        return self._judge(Question())
+
+    def _judge(self, question: Question) -> Report:
+        report = evaluate(self.context.repo, self.thread, HeadTrust.DOUBTED, question)
+        self.head = report.case.location.head
+        return explain(self.context.repo, self.thread, report)
+
+    def _answer_patch(self, command: Command) -> str:
+        if command.patch is None:
+            return replies.nothing_changed(command, self.thread.pull, self.report)
+        return replies.patched(self.thread.pull, self.report, command.patch, command.notes)
+
+    def _answer_status(self) -> str:
+        """Also queues a job that compares the commit status with GitHub's, since whoever asks may doubt it."""
+        pull = self.thread.pull
+        with self.context.index() as index:
+            index.set_status(pull.head, None)
+            add_waiting(index.connection, [self.context.nudge(pull.number, Reason.MISSED)])
+        return replies.status(pull, self.report, gather(self.context.repo, pull, self.report.case.location.head))
+
+    def _answer_check(self, command: Command) -> str:
+        report = self._judge(read_question(command.argument))
+        with self.context.index() as index:
+            audit.record_check(index, self.context.number, self.comment.id, report)
+        return replies.check(self.thread.pull, report)
+
+    def _lineage(self) -> Lineage:
+        with self.context.index() as index:
+            return trace(member_of(self.thread.pull, self.report.case.header, self.insider), index)
