@@ -6,11 +6,13 @@ from typing import Any
 
 from bot.agent.checkout import Checkout
 from bot.core.gate.question import Pin
+from bot.core.gate.report import Report
+from bot.core.header.model import Field
 from bot.local.state import StateFile, digest, state_folder
 
 
 class Pins:
-    """A pin belongs to the clone that it was taken in. A copy serves the session when it asks from outside any."""
+    """A pin is stored for its clone. A copy is stored under the repository's name, for calls from outside a clone."""
 
     def __init__(self, checkout: Checkout, session: str, branch: str, number: int | None = None) -> None:
         self._number = number
@@ -21,7 +23,7 @@ class Pins:
         ]
 
     def load(self) -> Pin | None:
-        """Forks and other repositories can use the same branch name, and their pins are not this work's."""
+        """Ignores a pin for another pull request or repository, which can have a branch of the same name."""
         pin = self._files[0].load(_pin)
         pairs = [(pin.number, self._number), (pin.repository, self._repository)] if pin else []
         return pin if all(None in pair or pair[0] == pair[1] for pair in pairs) else None
@@ -32,6 +34,12 @@ class Pins:
 
     def locked(self) -> AbstractContextManager[None]:
         return self._files[0].locked()
+
+
+def pin_of(report: Report) -> Pin:
+    header, location = report.case.header, report.case.location
+    work_item, executor, role = map(header.text, (Field.WORK_ITEM_ID, Field.EXECUTOR, Field.ROLE))
+    return Pin(location.head, work_item, executor, role, location.number, published=location.on_remote)
 
 
 def _pin(content: Any) -> Pin:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from bot.cli.output import fail, json_option, show
+from bot.language import tr
 
 
 @click.group()
@@ -30,6 +31,7 @@ def check(file: str | None, as_json: bool) -> None:
     from bot.core.config.policy import POLICY_PATH
     from bot.core.config.policy_file import read_policy
     from bot.core.config.yaml_file import MAX_BYTES, FileError
+    from bot.render.words import words
 
     root = next((folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / ".git").exists()), Path())
     name = click.format_filename(file or POLICY_PATH)
@@ -37,12 +39,18 @@ def check(file: str | None, as_json: bool) -> None:
         with click.open_file(file or root / POLICY_PATH, "rb") as stream:
             read_policy(stream.read(MAX_BYTES + 1))
     except FileError as error:
-        raise fail(as_json, f"{name} {error}", line=error.line) from None
+        raise fail(as_json, f"{name} {words(error)}", line=error.line) from None
     except OSError as error:
         if file or not isinstance(error, FileNotFoundError):
-            raise fail(as_json, f"Cannot read {name}: {error.strerror}; check the path.") from None
+            raise fail(
+                as_json, tr("Cannot read {name}: {error}; check the path.", name=name, error=error.strerror)
+            ) from None
         if (misnamed := (root / POLICY_PATH).with_suffix(".yaml")).exists():
-            raise fail(as_json, f"{misnamed} is not read. Rename it to {POLICY_PATH}.") from None
-        show(as_json, {"status": "OK", "file": None}, f"There is no {POLICY_PATH}, so the defaults apply.")
+            raise fail(
+                as_json, tr("{file} is not read. Rename it to {path}.", file=misnamed, path=POLICY_PATH)
+            ) from None
+        show(
+            as_json, {"status": "OK", "file": None}, tr("There is no {path}, so the defaults apply.", path=POLICY_PATH)
+        )
     else:
-        show(as_json, {"status": "OK", "file": name}, f"{name} is valid.")
+        show(as_json, {"status": "OK", "file": name}, tr("{name} is valid.", name=name))

@@ -1,19 +1,16 @@
 """The commands with which agents hand work over."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import click
 
-from bot.cli.output import json_option, refusals, session_option, show
-from bot.core.refusal import RefusalError
+from bot.agent.outcome import UsageError
+from bot.agent.selection import MAX_HEADER_BYTES, Selection
+from bot.cli.output import finish, json_option, session_option
 from bot.local.session import session_id
-
-if TYPE_CHECKING:
-    from bot.agent.checkout import Checkout
-    from bot.agent.handover import Outcome
-    from bot.agent.sources.base import HeaderSource
 
 Command = TypeVar("Command", bound=Callable[..., None])
 header_option = click.option("--header", metavar="FILE", help="Read the header from FILE (- for standard input).")
@@ -50,22 +47,21 @@ def template(
     Example:
       handoff template refund-api --executor Codex --allow edit,commit,push | gh pr create --fill --body-file -
     """
-    from bot.agent import handover
-    from bot.agent.checkout import Checkout
-    from bot.core.gate.question import question_for
-    from bot.core.header.model import Field, Value
+    from bot.agent.template import template
 
-    fields: dict[Field, Value] = {
-        Field.PREDECESSOR_WORK_ITEM: predecessor,
-        Field.EXECUTOR: executor,
-        Field.ROLE: role,
-        Field.AUTHORIZED_ACTIONS: question_for(",".join(allow), None).actions,
-    }
-    with refusals(as_json, err=True):  # a refusal must not end up in the pull request that this is piped into
-        outcome = handover.template(Checkout(repo, pr), work_item, fields)
-    if outcome.details["warning"] and not as_json:
-        click.echo(outcome.details["warning"], err=True)
-    show(as_json, {"status": outcome.status, **outcome.details}, outcome.lines[0])
+    outcome = template(
+        Path(),
+        work_item,
+        predecessors=predecessor,
+        executor=executor,
+        role=role,
+        allow=allow,
+        selection=Selection(repo, pr),
+    )
+    if (warning := outcome.details.get("warning")) and not as_json:
+        click.echo(warning, err=True)
+    # A refusal goes to standard error, or it would end up in the pull request that this is piped into.
+    finish(as_json, outcome, err=outcome.exit_code != 0)
 
 
 @click.command()
@@ -88,15 +84,12 @@ def check(
     Example:
       handoff check deploy --expect 3f9c2ab && ./deploy
     """
-    from bot.agent import handover
-    from bot.agent.checkout import Checkout
-    from bot.core.gate.question import question_for
+    from bot.agent.gate import check
 
-    checkout, session, ask = Checkout(repo, pr), session_id(session), question_for(action, expect)
-    if action is not None and not ask.actions:
-        raise click.UsageError("ACTION is empty. Name one, or leave it out.")
-    with refusals(as_json):
-        _print(as_json, handover.check(checkout, _work(checkout, header, session), session, ask))
+    try:
+        finish(as_json, check(Path(), session_id(session), action, expect=expect, selection=_select(repo, pr, header)))
+    except UsageError as error:
+        raise click.UsageError(str(error)) from None
 
 
 @click.command()
@@ -112,15 +105,9 @@ def accept(
     Example:
       handoff accept --expect 3f9c2ab
     """
-    from bot.agent import handover
-    from bot.agent.checkout import Checkout
-    from bot.core.gate.question import question_for
+    from bot.agent.gate import accept
 
-    checkout, session = Checkout(repo, pr), session_id(session)
-    with refusals(as_json):
-        _print(
-            as_json, handover.accept(checkout, _work(checkout, header, session), session, question_for(None, expect))
-        )
+    finish(as_json, accept(Path(), session_id(session), expect=expect, selection=_select(repo, pr, header)))
 
 
 @click.command()
@@ -133,20 +120,9 @@ def push(header: str | None, repo: str | None, pr: int | None, session: str | No
     Example:
       git commit -m "Add the tests" && handoff push
     """
-    from bot.agent.checkout import Checkout
-    from bot.agent.push import push, push_without_header
+    from bot.agent.push import push
 
-    checkout, who = Checkout(repo, pr), session_id(session)
-
-    def has_pull_at(tip: str) -> bool:
-        from bot.agent.sources.pull import find_pull
-
-        return bool((work := find_pull(checkout)) and (work.pull.open or work.pull.head == tip))
-
-    with refusals(as_json):
-        named = header is not None or checkout.pull_number
-        outcome = None if named else push_without_header(checkout, who, has_pull_at)
-        _print(as_json, outcome or push(checkout, _work(checkout, header, who), who))
+    finish(as_json, push(Path(), session_id(session), selection=_select(repo, pr, header)))
 
 
 @click.command()
@@ -159,43 +135,12 @@ def resume(work_item: str | None, repo: str | None, pr: int | None, session: str
     Example:
       handoff resume refund-api
     """
-    from bot.agent.checkout import Checkout
     from bot.agent.resume import resume
-    from bot.render import escape, replies, terminal
 
-    with refusals(as_json):
-        brief = resume(Checkout(repo, pr), work_item)
-    text = escape.undefused(replies.brief_text(brief))
-    result = {"status": "OK", "verdict": brief.report.decision.verdict, **terminal.details(brief.report), "brief": text}
-    show(as_json, result, text)
+    finish(as_json, resume(Path(), session_id(session), work_item, selection=Selection(repo, pr)))
 
 
-def _work(checkout: "Checkout", header: str | None, session: str) -> "HeaderSource":
-    if header is None:
-        from bot.agent.sources.pull import find_pull, no_pull
-
-        if work := find_pull(checkout, session):
-            return work
-        raise no_pull(checkout)
-
-    from bot.agent.sources.file import FileSource
-    from bot.core.decoding import decode_text
-
-    try:
-        with click.open_file(header, "rb") as stream:
-            data = stream.read(2**20)
-        decode_text(data)
-    except (OSError, ValueError) as error:
-        reason = f"{error.strerror}." if isinstance(error, OSError) else str(error)
-        raise RefusalError(
-            "ERROR", f"Cannot read {header}: {reason}", "Give the text file that holds the header."
-        ) from None
-    return FileSource(checkout, None if header == "-" else Path(header), data)
-
-
-def _print(as_json: bool, outcome: "Outcome") -> None:
-    show(
-        as_json,
-        {"status": outcome.status, **outcome.details},
-        "\n".join([f"STATUS = {outcome.status}", *outcome.lines]),
-    )
+def _select(repo: str | None, pr: int | None, header: str | None) -> Selection:
+    if header == "-":
+        return Selection(repo, pr, sys.stdin.buffer.read(MAX_HEADER_BYTES))
+    return Selection(repo, pr, None if header is None else Path(header))

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import NoReturn
 
 import click
 
-from bot.core.model import UnreadableError
-from bot.core.refusal import EXIT_CODES, RefusalError
+from bot.agent.outcome import FAILURES, Outcome
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 session_option = click.option("--session", metavar="ID", help="Who you are. Default: from the environment.")
@@ -27,19 +27,16 @@ def fail(as_json: bool, message: str, **details: object) -> click.exceptions.Exi
     return click.exceptions.Exit(1)
 
 
+def finish(as_json: bool, outcome: Outcome, *, err: bool = False) -> NoReturn:
+    """Prints an outcome, and ends the command with its exit code."""
+    show(as_json, outcome.as_json, outcome.text, err=err)
+    raise click.exceptions.Exit(outcome.exit_code)
+
+
 @contextmanager
 def refusals(as_json: bool, *, err: bool = False) -> Iterator[None]:
     """Ends the command with the refusal's status, cause, next step and exit code, instead of a traceback."""
     try:
-        try:
-            yield
-        except UnreadableError as error:
-            raise RefusalError("UNVERIFIED", f"{error}.", "Check the network and your token, then try again.") from None
-        except OSError as error:
-            cause = f"{error.strerror}: {error.filename}."
-            raise RefusalError("ERROR", cause, "Check the path and its permissions, then try again.") from None
-    except RefusalError as refusal:
-        result = {"status": refusal.status, "mutation": refusal.mutation, "error": refusal.cause}
-        text = f"STATUS = {refusal.status}\nMUTATION = {refusal.mutation}\n{refusal.cause}\nNext: {refusal.next_step}"
-        show(as_json, {**result, "next": refusal.next_step, **refusal.details}, text, err=err)
-        raise click.exceptions.Exit(EXIT_CODES[refusal.status]) from None
+        yield
+    except FAILURES as error:
+        finish(as_json, Outcome.of_failure(error), err=err)

@@ -4,6 +4,9 @@ import click
 
 from bot.cli.output import fail, json_option, show
 from bot.core.header.model import Reading
+from bot.core.message import Topic
+from bot.language import tr
+from bot.render.words import words
 
 
 @click.command()
@@ -23,8 +26,9 @@ def parse(file: str, as_json: bool) -> None:
     try:
         reading = _read(file)
     except (OSError, ValueError) as error:
-        cause = f"{error.strerror}; check the path." if isinstance(error, OSError) else str(error)
-        message = f"Cannot read {'standard input' if file == '-' else click.format_filename(file)}: {cause}"
+        cause = tr("{error}; check the path.", error=error.strerror) if isinstance(error, OSError) else words(error)
+        name = tr("standard input") if file == "-" else click.format_filename(file)
+        message = tr("Cannot read {name}: {cause}", name=name, cause=cause)
         raise fail(as_json, message) from error
     show(as_json, _as_json(reading), _as_text(reading))
 
@@ -38,11 +42,12 @@ def _read(file: str) -> Reading:
     with click.open_file(file, "rb") as stream:
         data = stream.read(most_bytes + 1)
     if len(data) > most_bytes or len((text := decode_text(data)).encode()) > MAX_TEXT_BYTES:
-        raise ValueError(f"The text is over {MAX_TEXT_BYTES:,} bytes long, which is GitHub's limit; shorten it.")
+        raise ValueError(
+            tr("The text is over {limit:,} bytes long, which is GitHub's limit; shorten it.", limit=MAX_TEXT_BYTES)
+        )
     reading = read_header(text, expected=True)
     patches = [
-        f"`/handoff {command.name}` patches {', '.join(f'`{name}`' for name in command.patch.values)} "
-        "when this text is a comment on a pull request."
+        Topic.COMMAND_PATCHES(command=command.name, fields=tuple(f"`{name}`" for name in command.patch.values))
         for command in read_commands(text)
         if command.patch
     ]
@@ -54,20 +59,21 @@ def _as_json(reading: Reading) -> dict[str, object]:
     return {
         "status": "OK",
         "header": dict(header.values) if header else None,
-        "problems": list(header.problems.values()) if header else [],
-        "notes": list(reading.notes),
+        "problems": list(map(words, header.problems.values())) if header else [],
+        "notes": list(map(words, reading.notes)),
     }
 
 
 def _as_text(reading: Reading) -> str:
     header = reading.header
     if header is None:
-        lines = ["No header found. A header needs a line such as `WORK_ITEM_ID: pay-204`, outside quotes and comments."]
-    else:
-        width = max(map(len, header.values)) + 1
         lines = [
-            f"{name + ':':<{width}} {header.text(name) or ('(unreadable)' if name in header.problems else '(empty)')}"
-            for name in header.values
+            tr("No header found. A header needs a line such as `WORK_ITEM_ID: pay-204`, outside quotes and comments.")
         ]
-        lines += [f"Problem: {problem}" for problem in header.problems.values()]
-    return "\n".join(lines + [f"Note: {note}" for note in reading.notes])
+    else:
+        lines, width = [], max(map(len, header.values)) + 1
+        for name in header.values:
+            value = header.text(name) or (tr("(unreadable)") if name in header.problems else tr("(empty)"))
+            lines.append(f"{name + ':':<{width}} {value}")
+        lines += [tr("Problem: {problem}", problem=words(problem)) for problem in header.problems.values()]
+    return "\n".join(lines + [tr("Note: {note}", note=words(note)) for note in reading.notes])

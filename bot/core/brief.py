@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.core.evidence import Evidence
 from bot.core.gate.report import Report
 from bot.core.lineage import Lineage
+from bot.core.message import Message
 from bot.core.model import Pull
 
 
@@ -14,7 +15,7 @@ class ReadingList:
 
     pin: str = ""
     urls: tuple[str, ...] = ()
-    problems: tuple[str, ...] = ()
+    problems: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True)

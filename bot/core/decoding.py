@@ -3,13 +3,15 @@
 import codecs
 import re
 
+from bot.core.message import MessageError, Topic
+
 _BOMS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 # CP932 accepts nearly any bytes. Stray ones come out as these characters, which no Japanese text holds.
 _NOT_CP932 = re.compile("[\x00-\x08\x80\ue000-\uf8ff]")
 
 
 def decode_text(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or CP932, with or without a byte order mark. Raises ValueError for anything else."""
+    """Decode UTF-8, UTF-16 or CP932, with or without a byte order mark. Raises MessageError otherwise."""
     for encoding in _candidates(data):
         try:
             text = data.decode(encoding)
@@ -17,7 +19,7 @@ def decode_text(data: bytes) -> str:
             continue
         if "\0" not in text.rstrip("\0") and not (encoding == "cp932" and _NOT_CP932.search(text)):
             return text.rstrip("\0")
-    raise ValueError("The file is not text in UTF-8, UTF-16 or CP932 (Shift_JIS); save it as UTF-8.")
+    raise MessageError(Topic.NOT_TEXT())
 
 
 def _candidates(data: bytes) -> tuple[str, ...]:
@@ -36,4 +38,4 @@ def codec_of(data: bytes) -> str:
     codecs = ("utf-8", "utf-16-le", "utf-16-be", "cp932")
     if codec := next((name for name in codecs if data.decode(name, "replace").lstrip("\ufeff") == text), None):
         return codec
-    raise ValueError("Its encoding could not be written back; save it as UTF-8.")
+    raise MessageError(Topic.NOT_WRITABLE_BACK())

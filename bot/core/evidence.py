@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from bot.core.gate.commit_status import CONTEXT
+from bot.core.message import Message
 
 ABSENT = "absent"
 
@@ -47,7 +48,7 @@ class Evidence:
     head: str
     checks: tuple[Check, ...]  # those that need attention first
     reviews: tuple[Review, ...]
-    gaps: tuple[str, ...]  # what could not be read
+    gaps: tuple[Message, ...]  # what could not be read
 
 
 def weigh(

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from bot.core.header.model import Field, Header
+from bot.core.message import Message, Topic
 from bot.core.model import Pull
 from bot.core.names import id_key, without_remark
 
@@ -70,7 +71,7 @@ class Lineage:
     edges: tuple[tuple[Node, Node], ...] = ()
     own: Node | None = None
     hidden: int = 0
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     rivals: tuple[Member, ...] = ()
 
     @property
@@ -151,7 +152,7 @@ def _family(own: Member, lookup: Lookup) -> list[Member]:
 
 
 def _links(items: Mapping[str, list[Member]]) -> dict[tuple[str, str], str]:
-    """(earlier key, later key) -> the later item's name. An unknown predecessor makes no link."""
+    """Maps each link, as (earlier key, later key), to the later item's name. An unknown predecessor makes no link."""
     links: dict[tuple[str, str], str] = {}
     for key, members in items.items():
         for member in members:
@@ -202,22 +203,21 @@ def _are_rivals(one: Member, other: Member) -> bool:
     return at_work and id_key(one.executor or "") != id_key(other.executor or "")
 
 
-def _link_notes(own: Member, items: Mapping[str, list[Member]], lookup: Lookup) -> Iterator[str]:
+def _link_notes(own: Member, items: Mapping[str, list[Member]], lookup: Lookup) -> Iterator[Message]:
     unknown = [item for item in own.predecessors + own.successors if _linked(item, items) not in items][:5]
     known = {id_key(item): item for item in lookup.recent_ids() if id_key(item) not in items} if unknown else {}
     for item in unknown:
         near = difflib.get_close_matches(id_key(item), known, n=1, cutoff=0.8)
-        if near or item in own.predecessors:
-            yield f"No pull request is on `{item}`." + (f" Did you mean `{known[near[0]]}`?" if near else "")
+        if near:
+            yield Topic.MISTYPED_ITEM(item=item, near=known[near[0]])
+        elif item in own.predecessors:
+            yield Topic.UNKNOWN_ITEM(item=item)
 
 
-def _notes(own: Member, rivals: Iterable[Member], cycle: list[str]) -> Iterator[str]:
+def _notes(own: Member, rivals: Iterable[Member], cycle: list[str]) -> Iterator[Message]:
     for rival in rivals:
-        yield (
-            f"`#{rival.number}` is open on the same work item with another executor, `{rival.executor}`. "
-            f"The later one, `#{max(own.number, rival.number)}`, should stand down."
-        )
+        yield Topic.RIVAL(number=rival.number, executor=rival.executor, later=max(own.number, rival.number))
     if cycle:
-        yield "The links form a cycle: " + " → ".join(f"`{item}`" for item in cycle) + "."
+        yield Topic.LINK_CYCLE(cycle=" → ".join(f"`{item}`" for item in cycle))
     if not own.open and not own.receipt:
-        yield "This was closed without a `TERMINAL_RECEIPT`. Leave one with `/handoff finish` and what was done."
+        yield Topic.NO_RECEIPT()

@@ -14,6 +14,11 @@ class Repository:
     archived: bool = False
 
 
+class Ending(StrEnum):
+    MERGED = "merged"
+    CLOSED = "closed"
+
+
 @dataclass(frozen=True)
 class Pull:
     repository: Repository
@@ -32,8 +37,12 @@ class Pull:
     created_at: datetime
     updated_at: datetime
     closed_at: datetime | None
-    comment_count: int  # this and the next are 0 in listings
-    file_count: int
+    comment_count: int  # 0 in a listing of pull requests
+    file_count: int  # likewise
+
+    @property
+    def ending(self) -> Ending | None:
+        return None if self.open else Ending.MERGED if self.merged else Ending.CLOSED
 
     @property
     def from_fork(self) -> bool:

@@ -18,6 +18,7 @@ from github.Requester import Requester
 
 from bot import __version__
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.language import tr
 
 API_VERSION = "2022-11-28"
 PAGE_SIZE = 100
@@ -60,7 +61,7 @@ class Connections:
             if response.status not in (301, 302, 307, 308) or "location" not in response.headers:
                 return response
             url = response.headers["location"]
-        raise GitHubError("GitHub redirected a request in a circle", response.status)
+        raise GitHubError(tr("GitHub redirected a request in a circle"), response.status)
 
     def cached(self, key: tuple[str, str]) -> Response | None:
         with self._cache_lock:
@@ -79,7 +80,7 @@ class Connections:
     def _exchange(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
         host = urlsplit(self.base_url).hostname
         if not url.startswith("/") and urlsplit(url).hostname != host:
-            raise GitHubError(f"GitHub pointed to another host than {host}; check GITHUB_API_URL")
+            raise GitHubError(tr("GitHub pointed to another host than {host}; check GITHUB_API_URL", host=host))
         try:
             requester = self._idle.get_nowait()
         except queue.Empty:
@@ -87,10 +88,11 @@ class Connections:
         try:
             return Response(*requester.requestJson(method, url, headers=dict(headers), input=body))
         except requests.RequestException as error:
-            raise GitHubError(f"GitHub did not answer at {host} ({type(error).__name__})") from error
+            cause = tr("GitHub did not answer at {host} ({error})", host=host, error=type(error).__name__)
+            raise GitHubError(cause) from error
         except RuntimeError as error:  # PyGithub refuses a 301 to another host or scheme
             raise GitHubError(
-                f"GitHub pointed to another address than {self.base_url}; check GITHUB_API_URL"
+                tr("GitHub pointed to another address than {url}; check GITHUB_API_URL", url=self.base_url)
             ) from error
         finally:
             self._idle.put(requester)
@@ -185,7 +187,7 @@ def _parsed(response: Response) -> Any:
     try:
         return json.loads(response.text) if response.text else None
     except ValueError:
-        raise GitHubError("GitHub's answer was not JSON; check GITHUB_API_URL", response.status) from None
+        raise GitHubError(tr("GitHub's answer was not JSON; check GITHUB_API_URL"), response.status) from None
 
 
 def _quota(headers: Mapping[str, str]) -> Quota | None:
@@ -201,7 +203,7 @@ def _error(response: Response) -> GitHubError:
     try:
         message = str(json.loads(response.text)["message"])[:200]
     except (ValueError, KeyError, TypeError):
-        message = "no message"
+        message = tr("no message")
     if status in (403, 429):
         if headers.get("retry-after", "").isdecimal():
             return RateLimitedError(status, int(headers["retry-after"]))
@@ -210,4 +212,4 @@ def _error(response: Response) -> GitHubError:
         if status == 429 or "rate limit" in message.lower():
             return RateLimitedError(status, None)
     kind = NotFoundError if status in (404, 410) else GitHubError
-    return kind(f"GitHub answered {status}: {message}", status)
+    return kind(tr("GitHub answered {status}: {message}", status=status, message=message), status, message)

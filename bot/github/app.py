@@ -155,7 +155,7 @@ class _InstallationToken:
         except NotFoundError:
             raise UninstalledError(self.name) from None
         except GitHubError as error:
-            if error.status == 403 and "suspended" in str(error):
+            if error.status == 403 and "suspended" in error.said:
                 raise SuspendedError(self.name) from None
             raise
         self._token = minted["token"]

@@ -7,6 +7,7 @@ from bot.core.evidence import Check, Requirement, Review
 from bot.github import shapes
 from bot.github.errors import GitHubError
 from bot.github.repo import Repo
+from bot.language import tr
 
 Workflows = dict[int, tuple[str, str]]  # by check suite: the workflow's name, and its run's address
 
@@ -31,7 +32,7 @@ def statuses(repo: Repo, sha: str) -> Iterator[Check]:
 def protection_requires(repo: Repo, branch: str) -> Iterator[Requirement]:
     about = repo.api.get(f"{repo.path}/branches/{quote(branch)}")
     if about.get("protected") and "protection" not in about:
-        raise GitHubError("GitHub shows the branch as protected, but not how")
+        raise GitHubError(tr("GitHub shows the branch as protected, but not how"))
     rule = (about.get("protection") or {}).get("required_status_checks") or {}
     if rule.get("enforcement_level") != "off":
         apps = {check["context"]: check.get("app_id") for check in rule.get("checks") or ()}

@@ -127,9 +127,9 @@ class Repo:
         try:
             answer = self.api.get(f"{self.path}/compare/{stated}...{head}")
         except GitHubError as error:
-            if error.status != 404 and not (error.status == 422 and "commit" in str(error).lower()):
+            if error.status != 404 and not (error.status == 422 and "commit" in error.said.lower()):
                 raise
-            return Drift(Relation.DIVERGED if "common ancestor" in str(error) else Relation.UNKNOWN)
+            return Drift(Relation.DIVERGED if "common ancestor" in error.said else Relation.UNKNOWN)
         return Drift(_RELATIONS[answer["status"]], answer["ahead_by"], tuple(map(shapes.commit, answer["commits"])))
 
     def status(self, sha: str) -> Status | None:

@@ -9,6 +9,7 @@ from urllib.parse import quote, urlsplit
 from bot.core.refusal import RefusalError
 from bot.github.api import Api, Connections
 from bot.github.repo import Repo
+from bot.language import tr
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ def user_api() -> Api:
         parts = urlsplit(url)
         host = parts.hostname if parts.scheme in ("http", "https") and parts.port != 0 else None
     if not host:
-        raise RefusalError("ERROR", "GITHUB_API_URL is not a web address.", "Write it as https://HOST/api/v3.")
+        raise RefusalError("ERROR", tr("GITHUB_API_URL is not a web address."), tr("Write it as https://HOST/api/v3."))
     return Api(Connections(url), _Token(_find_token(host.removeprefix("api."))))
 
 
@@ -47,7 +48,7 @@ def _find_token(host: str) -> str:
     if not (token and token.isascii() and token.isprintable()):
         raise RefusalError(
             "UNVERIFIED",
-            "There is no usable GitHub token, so the pull request cannot be read.",
-            "Set GH_TOKEN, or run `gh auth login`. With `--header FILE`, no token is needed.",
+            tr("There is no usable GitHub token, so the pull request cannot be read."),
+            tr("Set GH_TOKEN, or run `gh auth login`. With `--header FILE`, no token is needed."),
         )
     return token

@@ -8,6 +8,7 @@ from bot.core.config.yaml_file import MAX_BYTES, FileError
 from bot.core.gate.report import Report
 from bot.core.header.model import Field, Header
 from bot.core.lineage import Lineage
+from bot.core.message import Topic
 from bot.core.model import Pull, Repository
 from bot.github.repo import Repo
 from bot.pulls.evidence import gather
@@ -19,7 +20,7 @@ def brief(repo: Repo, pull: Pull, report: Report, lineage: Lineage) -> Brief:
 
 
 def _reading_list(repo: Repo, repository: Repository, header: Header) -> ReadingList:
-    """From the default branch, which holds what was adopted. The header's role and executor are the participants."""
+    """Lists the files from the default branch's context file, for the header's role and executor as participants."""
     pin = repo.tip(repository.default_branch)
     data = repo.file(CONTEXT_PATH, pin, MAX_BYTES) if pin else None
     if not pin or data is None:
@@ -27,12 +28,12 @@ def _reading_list(repo: Repo, repository: Repository, header: Header) -> Reading
     try:
         context = read_context(data)
     except FileError as error:
-        return ReadingList(pin, problems=(f"{CONTEXT_PATH} {error}",))
+        return ReadingList(pin, problems=(Topic.CONTEXT_INVALID(path=CONTEXT_PATH, error=error.message),))
     files, complete = repo.files(pin)
     named = (context.participant(header.text(name) or "") for name in (Field.ROLE, Field.EXECUTOR))
     sections = reading_order(context, files, filter(None, named))
     paths = dict.fromkeys(path for section in sections for path in section.paths)
-    problems = [f"{pattern} names no file" for section in sections for pattern in section.missing]
+    problems = [Topic.CONTEXT_NAMES_NOTHING(pattern=pattern) for section in sections for pattern in section.missing]
     if not complete:
-        problems = [f"GitHub did not list every file, so some of {CONTEXT_PATH} may be missing here"]
+        problems = [Topic.CONTEXT_INCOMPLETE(path=CONTEXT_PATH)]
     return ReadingList(pin, tuple(f"{repository.url}/blob/{pin}/{quote(path)}" for path in paths), tuple(problems))

@@ -12,6 +12,7 @@ from bot.core.gate.report import Note, Report, header_notes
 from bot.core.gate.verdict import unverified
 from bot.core.header.fold import SHA, fold, names_head, overridden_at, revive_description
 from bot.core.header.model import Field, Header
+from bot.core.message import Topic
 from bot.core.model import Pull, Relation
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.github.repo import Repo
@@ -23,9 +24,9 @@ Value = TypeVar("Value")
 class HeadTrust(Enum):
     """How far to trust a pull request's own head, which can trail a push by seconds or hours."""
 
-    TRUSTED = auto()  # it has just arrived; `explain` still catches a header that is ahead of it
-    USUAL = auto()  # unless the header names another commit: then the branch decides
-    DOUBTED = auto()  # the branch decides
+    TRUSTED = auto()  # Take it as it is, since a webhook has just announced it. `explain` checks afterwards.
+    USUAL = auto()  # Read the branch only if the header names another commit.
+    DOUBTED = auto()  # Always read the branch.
 
 
 def evaluate(
@@ -45,7 +46,7 @@ def evaluate(
         question or Question(),
     )
     if thread.too_long:
-        return Report(case, unverified(f"over {MAX_COMMENTS:,} comments are too many to read; continue in a new PR"))
+        return Report(case, unverified(Topic.TOO_MANY_COMMENTS(limit=MAX_COMMENTS)))
     return Report(case, judge(case), head_unconfirmed=trust is HeadTrust.TRUSTED)
 
 
@@ -65,7 +66,7 @@ def explain(repo: Repo, thread: Thread, report: Report) -> Report:
 
 
 def _if_readable(read: Callable[..., Value], *arguments: str) -> Value | None:
-    """A verdict is still worth showing without its trimmings."""
+    """Returns None if GitHub fails, for details that a verdict can be shown without."""
     try:
         return read(*arguments)
     except RateLimitedError:
@@ -85,9 +86,7 @@ def _head(repo: Repo, pull: Pull, header: Header, trust: HeadTrust) -> str:
 
 def _location(repo: Repo, pull: Pull, head: str, header: Header) -> Location:
     names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
-    location = Location(
-        pull.branch, head, pull.number, names, None if pull.open else "merged" if pull.merged else "closed"
-    )
+    location = Location(pull.branch, head, pull.number, names, pull.ending)
     ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
     former = tuple(name for name in unknown_repositories(header, location) if repo.id_of(name) in ids)
     return replace(location, repositories=names + former)
@@ -103,5 +102,4 @@ def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
             yield from (Note(note, text.source.url) for note in text.notes)
             patched_since |= text.header is not None
     for author, source in ignored.items():
-        who = f"`{author}`, who has no write access here" if author else "a deleted user"
-        yield Note(f"A header from {who}{',' if author else ''} was ignored.", source.url)
+        yield Note(Topic.IGNORED_AUTHOR(author=author) if author else Topic.IGNORED_DELETED_AUTHOR(), source.url)

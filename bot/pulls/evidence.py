@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from bot.core.evidence import Evidence, standing, weigh
+from bot.core.message import Message, Topic
 from bot.core.model import Pull
 from bot.github import evidence as github
 from bot.github.errors import GitHubError, RateLimitedError
@@ -13,24 +14,24 @@ Item = TypeVar("Item")
 
 
 def gather(repo: Repo, pull: Pull, head: str) -> Evidence:
-    gaps: dict[str, str] = {}
+    gaps: dict[Topic, Message] = {}
 
-    def read(what: str, items: Callable[[], Iterable[Item]]) -> list[Item]:
+    def read(gap: Topic, items: Callable[[], Iterable[Item]]) -> list[Item]:
         try:
             return list(items())
         except RateLimitedError:
             raise
         except GitHubError as error:
-            gaps[what] = f"{what} could not be read ({error})."
+            gaps[gap] = gap(error=str(error))
             return []
 
-    workflows = dict(read("Workflow runs", lambda: github.workflows(repo, head).items()))
-    checks = read("Check runs", lambda: github.check_runs(repo, head, workflows))
-    checks += read("Commit statuses", lambda: github.statuses(repo, head))
-    required = read("Branch protection", lambda: github.protection_requires(repo, pull.base_branch))
-    required += read("Rulesets", lambda: github.rulesets_require(repo, pull.base_branch))
-    reviews = read("Reviews", lambda: github.reviews(repo, pull.number))
-    all_rules = gaps.keys().isdisjoint({"Branch protection", "Rulesets"})
-    all_checks = gaps.keys().isdisjoint({"Check runs", "Commit statuses"})
+    workflows = dict(read(Topic.NO_WORKFLOW_RUNS, lambda: github.workflows(repo, head).items()))
+    checks = read(Topic.NO_CHECK_RUNS, lambda: github.check_runs(repo, head, workflows))
+    checks += read(Topic.NO_STATUSES, lambda: github.statuses(repo, head))
+    required = read(Topic.NO_PROTECTION, lambda: github.protection_requires(repo, pull.base_branch))
+    required += read(Topic.NO_RULESETS, lambda: github.rulesets_require(repo, pull.base_branch))
+    reviews = read(Topic.NO_REVIEWS, lambda: github.reviews(repo, pull.number))
+    all_rules = gaps.keys().isdisjoint({Topic.NO_PROTECTION, Topic.NO_RULESETS})
+    all_checks = gaps.keys().isdisjoint({Topic.NO_CHECK_RUNS, Topic.NO_STATUSES})
     weighed = weigh(head, checks, required, all_rules=all_rules, all_checks=all_checks)
     return Evidence(head, weighed, standing(reviews), tuple(gaps.values()))

@@ -9,6 +9,7 @@ from bot.core.header.model import Header
 from bot.core.header.reader import read_header
 from bot.core.header.slash_commands import Command, read_commands
 from bot.core.markers import is_from_app
+from bot.core.message import Message
 from bot.core.model import Comment, Pull
 from bot.github.repo import Repo
 from bot.pulls.policy import applied
@@ -22,7 +23,7 @@ class Text:
 
     source: Source
     header: Header | None
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     commands: tuple[Command, ...] = ()
     counts: bool = True
     attempted: bool = False  # meant as a patch, and not read as one
@@ -30,6 +31,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Thread:
+    """A pull request as it was read: its texts in order, and the policy that judges it."""
+
     pull: Pull
     policy: Policy
     risk: Risk
@@ -38,7 +41,7 @@ class Thread:
 
     @property
     def too_long(self) -> bool:
-        """Then only the description was read."""
+        """Whether there are too many comments to read. If so, only the description was read."""
         return self.pull.comment_count > MAX_COMMENTS
 
     @property

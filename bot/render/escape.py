@@ -21,12 +21,12 @@ def printable(value: str) -> str:
 
 
 def undefused(page: str) -> str:
-    """For a terminal, where nothing pings and an invisible space would spoil a copied name."""
+    """Removes the invisible spaces again. In a terminal nothing pings, and they would spoil a copied name."""
     return page.replace(_BREAK, "")
 
 
 def line(value: str, most: int = 500) -> str:
-    """For use inside a code fence, after something that is ours."""
+    """Makes a value safe inside a code fence, provided that it does not start the line."""
     value = " ".join(printable(value[: most * 2]).split())
     if len(value) > most:
         value = value[: most - 1] + "…"

@@ -8,7 +8,10 @@ import jinja2
 
 from bot.core.header.model import Field, Header, Value
 from bot.core.header.writer import write_header
+from bot.core.message import Topic
+from bot.language import ntr, tr
 from bot.render import escape
+from bot.render.words import headline, words
 
 MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes
 _MAX_ITEMS = 30
@@ -29,7 +32,7 @@ def clipped(page: str, most: int = MAX_BYTES) -> str:
         return page
     kept = page.encode()[: most - 100].decode(errors="ignore").rpartition("\n")[0]
     in_fence = len(re.findall(r"^```", kept, re.MULTILINE)) % 2
-    return kept + "\n```" * in_fence + "\n\n… cut short to fit in a comment."
+    return kept + "\n```" * in_fence + "\n\n" + tr("… cut short to fit in a comment.")
 
 
 def header_lines(values: Mapping[Field, Value]) -> Ours:
@@ -50,8 +53,16 @@ def patch_lines(values: Mapping[Field, Value]) -> Ours:
 
 def _link(url: str | None, label: str) -> Ours:
     if not url or not url.startswith(("https://", "http://")) or len(url) > 500:
-        return Ours(escape.text(label))
-    return Ours(f"[{escape.text(label)}]({quote(url, safe='/:?#=&%+', errors='replace')})")
+        return Ours(_escaped(label))
+    return Ours(f"[{_escaped(label)}]({quote(url, safe='/:?#=&%+', errors='replace')})")
+
+
+def _escaped(value: object) -> str:
+    return value if isinstance(value, Ours) else escape.text(words(value))
+
+
+def _all_escaped(values: Mapping[str, object]) -> dict[str, str]:
+    return {name: _escaped(value) for name, value in values.items()}
 
 
 _ENVIRONMENT = jinja2.Environment(
@@ -59,7 +70,13 @@ _ENVIRONMENT = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
-    finalize=lambda value: value if isinstance(value, Ours) else escape.text(str(value)),
+    finalize=_escaped,
+)
+# In a template, a sentence is ours, and only its arguments are escaped.
+_ENVIRONMENT.globals.update(
+    tr=lambda text, /, **values: Ours(tr(text, **_all_escaped(values))),
+    ntr=lambda singular, plural, count, /, **values: Ours(ntr(singular, plural, count, **_all_escaped(values))),
+    Topic=Topic,
 )
 _ENVIRONMENT.filters.update(
     header_lines=header_lines,
@@ -68,5 +85,7 @@ _ENVIRONMENT.filters.update(
     link=_link,
     label=lambda value: Ours(escape.label(value)),
     clip=lambda value, most: Ours(escape.text(value, most)),
-    fenced=lambda value, most=500: Ours(escape.line(str(value), most)),
+    fenced=lambda value, most=500: Ours(escape.line(words(value), most)),
+    words=words,
+    headline=headline,
 )

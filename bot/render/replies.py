@@ -12,21 +12,24 @@ from bot.core.header.model import Field, Header
 from bot.core.header.slash_commands import Command
 from bot.core.header.template import blank_header, live_header, new_id
 from bot.core.lineage import Lineage
+from bot.core.message import Message
 from bot.core.model import Pull
+from bot.language import N_, tr
 from bot.render import escape
 from bot.render.markdown import MAX_BYTES, clipped, render
 from bot.render.summary import fix_for
+from bot.render.words import words
 
 USAGE = {
-    "status": ("", "The verdict, with the checks and approvals on the head"),
-    "check": ("ACTION [SHA]", "May I do this? SHA is the commit that you were handed"),
-    "sync": ("SHA", "Sets `CURRENT_HEAD_SHA`, once you have read what changed"),
-    "set": ("FIELD: value", "Sets any fields, one a line"),
-    "finish": ("RECEIPT", "Sets `TERMINAL_RECEIPT`, which ends the grants"),
-    "lineage": ("", "The pull requests before and after this one, with their receipts"),
-    "resume": ("", "A brief to paste into a new chat"),
-    "template": ("", "A header filled from live state"),
-    "help": ("", "This list"),
+    "status": ("", N_("The verdict, with the checks and approvals on the head")),
+    "check": ("ACTION [SHA]", N_("May I do this? SHA is the commit that you were handed")),
+    "sync": ("SHA", N_("Sets `CURRENT_HEAD_SHA`, once you have read what changed")),
+    "set": ("FIELD: value", N_("Sets any fields, one a line")),
+    "finish": ("RECEIPT", N_("Sets `TERMINAL_RECEIPT`, which ends the grants")),
+    "lineage": ("", N_("The pull requests before and after this one, with their receipts")),
+    "resume": ("", N_("A brief to paste into a new chat")),
+    "template": ("", N_("A header filled from live state")),
+    "help": ("", N_("This list")),
 }
 
 
@@ -38,7 +41,7 @@ def reply(source: Source, head: str, answers: Sequence[tuple[Command, str]], una
         opening = render("asked.md", asked=asked or "help", url=source.url, head=head)
         parts.append(f"{opening}\n\n{clipped(answer, MAX_BYTES // len(answers) - 1000)}")
     if unanswered:
-        parts.append(f"{unanswered} more commands were not answered. Send them in another comment.")
+        parts.append(tr("{count} more commands were not answered. Send them in another comment.", count=unanswered))
     return f"{markers.reply_to(source.comment_id)}\n" + "\n\n---\n\n".join(parts)
 
 
@@ -54,18 +57,19 @@ def check(pull: Pull, report: Report) -> str:
     return render("check.md", report=report, fix=fix_for(pull, report))
 
 
-def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[str]) -> str:
-    blocking = {finding.message for finding in report.decision.findings}
-    problems = [escape.text(problem) for problem in (*patch.problems.values(), *notes) if problem not in blocking]
-    return "\n\n".join([verdict(pull, report), *problems])
+def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[Message]) -> str:
+    problems = [problem for problem in patch.problems.values() if not report.decision.reports(problem)]
+    return "\n\n".join([verdict(pull, report), *_paragraphs([*problems, *notes])])
+
+
+def _paragraphs(notes: Sequence[Message]) -> list[str]:
+    return [escape.text(words(note)) for note in notes]
 
 
 def nothing_changed(command: Command, pull: Pull, report: Report) -> str:
     """For `sync`, `set` or `finish` without a usable argument."""
     page = render("unchanged.md", command=command, usage=USAGE[command.name][0], fields=list(Field))
-    return "\n\n".join(
-        [page, *([verdict(pull, report)] if command.name == "sync" else map(escape.text, command.notes))]
-    )
+    return "\n\n".join([page, *([verdict(pull, report)] if command.name == "sync" else _paragraphs(command.notes))])
 
 
 def lineage(found: Lineage) -> str:
@@ -73,7 +77,7 @@ def lineage(found: Lineage) -> str:
 
 
 def resume(brief: Brief) -> str:
-    return f"Paste this into a new chat:\n\n```text\n{brief_text(brief)}\n```"
+    return tr("Paste this into a new chat:") + f"\n\n```text\n{brief_text(brief)}\n```"
 
 
 def brief_text(brief: Brief) -> str:
@@ -90,4 +94,9 @@ def template(pull: Pull, report: Report) -> str:
 
 def usage(unknown: str | None = None) -> str:
     near = difflib.get_close_matches(unknown or "", USAGE, n=1, cutoff=0.5)
-    return render("help.md", usage=USAGE, unknown=unknown, near=near)
+    return render(
+        "help.md",
+        usage={name: (arguments, tr(does)) for name, (arguments, does) in USAGE.items()},
+        unknown=unknown,
+        near=near,
+    )

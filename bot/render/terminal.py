@@ -6,66 +6,74 @@ from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.header.model import Field
 from bot.core.model import Drift, Relation
+from bot.language import N_, ntr, tr
 from bot.render.escape import printable
+from bot.render.words import as_sentence, headline, words
 
 _RELATIONS = {
-    Relation.AHEAD: "That commit is ahead of the head: it is not pushed yet, or the branch was rewound.",
-    Relation.DIVERGED: "That commit has diverged from the head, as after a rebase or a force push.",
-    Relation.UNKNOWN: "There is no such commit on the remote: it was never pushed, or it is mistyped.",
+    Relation.AHEAD: N_("That commit is ahead of the head: it is not pushed yet, or the branch was rewound."),
+    Relation.DIVERGED: N_("That commit has diverged from the head, as after a rebase or a force push."),
+    Relation.UNKNOWN: N_("There is no such commit on the remote: it was never pushed, or it is mistyped."),
 }
 
 
 def passing(report: Report) -> list[str]:
-    headline = report.decision.headline
-    allowed = [f"Go ahead with {', '.join(report.case.question.actions)}."] if report.case.question.actions else []
-    allowed += [f"Note: the pull request is {ended}."] if (ended := report.case.location.ended) else []
-    return [printable(f"{headline[0].upper()}{headline[1:]}."), *allowed, *notes(report)]
+    lines = [printable(as_sentence(headline(report.decision.reason)))]
+    if actions := report.case.question.actions:
+        lines.append(tr("Go ahead with {actions}.", actions=words(actions)))
+    if ending := report.case.location.ended:
+        lines.append(tr("Note: the pull request is {ending}.", ending=words(ending)))
+    return [*lines, *notes(report)]
 
 
 def blocked(report: Report) -> list[str]:
     findings = [
-        printable(finding.message + (f" See {finding.comment.url}" if finding.comment else ""))
+        words(finding.message) + (" " + tr("See {url}", url=finding.comment.url) if finding.comment else "")
         for finding in report.decision.findings
     ]
-    return [*findings, *_drift(report.drift), *notes(report)]
+    return [*map(printable, findings), *_drift(report.drift), *notes(report)]
 
 
 def accepted(report: Report, before: Pin | None, pin: Pin) -> list[str]:
-    header = report.case.header
-    holder = ", ".join(filter(None, (pin.executor, pin.role)))
-    lines = [
-        f"Accepted {pin.work_item or 'the branch'} at {report.case.location.head[:7]}{holder and f', as {holder}'}."
-    ]
+    header, holder = report.case.header, ", ".join(filter(None, (pin.executor, pin.role)))
+    work, head = pin.work_item or tr("the branch"), report.case.location.head[:7]
+    if holder:
+        lines = [tr("Accepted {work} at {head}, as {holder}.", work=work, head=head, holder=holder)]
+    else:
+        lines = [tr("Accepted {work} at {head}.", work=work, head=head)]
     if before and before.executor and before.executor != pin.executor:
-        lines.append(f"This session had accepted it as {before.executor}.")
+        lines.append(tr("This session had accepted it as {executor}.", executor=before.executor))
     shown = (Field.AUTHORIZED_ACTIONS, Field.PROHIBITED_ACTIONS, Field.NEXT_ACTION)
     lines += [f"{name}: {header.text(name)}" for name in shown if header.text(name)]
     if before and before.sha and report.drift:
-        lines += [f"Your last pin was {before.sha[:7]}.", *_drift(report.drift)]
+        lines += [tr("Your last pin was {sha}.", sha=before.sha[:7]), *_drift(report.drift)]
     return list(map(printable, lines))
 
 
 def notes(report: Report) -> list[str]:
-    return [printable(f"Note: {note.message}") for note in report.notes[:12]]
+    return [printable(tr("Note: {note}", note=words(note.message))) for note in report.notes[:12]]
 
 
 def details(report: Report) -> dict[str, object]:
-    """For `--json`."""
-    case = report.case
+    """The report as keys of a JSON result."""
+    case, findings = report.case, report.decision.findings
     return {
         "work_item": case.header.text(Field.WORK_ITEM_ID),
         "pr": case.location.number,
         "branch": case.location.branch,
         "head": case.location.head,
-        "findings": [{"status": f.verdict, "message": f.message} for f in report.decision.findings],
+        "findings": [{"status": f.verdict, "cause": f.cause, "message": words(f.message)} for f in findings],
         "commits": [asdict(commit) for commit in report.drift.commits] if report.drift else [],
-        "notes": [note.message for note in report.notes],
+        "notes": [words(note.message) for note in report.notes],
     }
 
 
 def _drift(drift: Drift | None) -> list[str]:
     if drift is None:
         return []
-    behind = f"That commit is {drift.count} commit{'s' * (drift.count != 1)} behind:"
+    if drift.relation in _RELATIONS:
+        relation = tr(_RELATIONS[drift.relation])
+    else:
+        relation = ntr("That commit is {count} commit behind:", "That commit is {count} commits behind:", drift.count)
     commits = [f"- {commit.sha[:7]} {commit.subject} ({commit.author})" for commit in drift.commits[-20:]]
-    return [_RELATIONS.get(drift.relation, behind), *map(printable, commits)]
+    return [relation, *map(printable, commits)]

@@ -7,9 +7,9 @@ from contextlib import chdir
 import pytest
 from click.testing import CliRunner
 
-from bot.agent import resume
 from bot.cli.main import main
 from bot.local.state import state_folder
+from bot.pulls import search
 from tests.agent.conftest import BRANCH, Agent
 from tests.harness import header, open_with_header
 
@@ -129,7 +129,7 @@ def test_resume_follows_the_work_past_merges_and_says_when_it_looked_only_so_far
         brief = agent.run("resume", *arguments).output
         assert all(part in brief for part in ("acme/other #2", "#1 design (done): agreed", "Next action: ask @ops"))
     assert (agent.code("resume", "desing"), agent.json("resume", "desing")["next"]) == (3, "Did you mean `design`?")
-    monkeypatch.setattr(resume, "MOST_READ", 1)
+    monkeypatch.setattr(search, "MOST_READ", 1)
     assert ("cut short" in agent.run("resume", "design").output, agent.code("resume", "desing")) == (True, 6)
 
 

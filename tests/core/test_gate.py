@@ -1,9 +1,10 @@
 import pytest
 
-from bot.core.gate.commit_status import PullVerdict, status_for
+from bot.core.gate.commit_status import PullVerdict
 from bot.core.gate.judge import judge
 from bot.core.gate.verdict import Verdict
 from bot.render.markdown import patch_lines
+from bot.render.status import status_for
 from tests.core.cases import GOOD, HEAD, OLD, case
 
 BLOCKED = [

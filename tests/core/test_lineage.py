@@ -1,4 +1,5 @@
 from bot.core.lineage import Member, trace
+from bot.render.words import words
 
 
 class Lookup:
@@ -40,12 +41,15 @@ def test_states():
 
 def test_a_near_match_is_suggested_and_never_joined():
     lineage = trace(pr(2, "api", predecessors=("refund-02",)), Lookup(pr(1, "refund-01")))
-    assert (lineage.edges, lineage.notes) == ((), ("No pull request is on `refund-02`. Did you mean `refund-01`?",))
+    assert (lineage.edges, tuple(map(words, lineage.notes))) == (
+        (),
+        ("No pull request is on `refund-02`. Did you mean `refund-01`?",),
+    )
 
 
 def test_a_cycle_is_a_note():
     lineage = trace(pr(1, "a", predecessors=("b",)), Lookup(pr(2, "b", predecessors=("a",))))
-    assert "cycle" in lineage.notes[0]
+    assert "cycle" in words(lineage.notes[0])
     assert sorted(numbers(lineage.nodes)) == [1, 2]
 
 

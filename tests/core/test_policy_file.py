@@ -10,6 +10,7 @@ from bot.cli.main import main
 from bot.core.config.policy import Policy
 from bot.core.config.policy_file import json_schema, read_policy
 from bot.core.config.yaml_file import FileError
+from bot.render.words import words
 
 ROOT = Path(__file__).parents[2]
 TEXT = 'mode: observe  # 様子見\nroles:\n  実装: {may: [Force Push]}\nrisk:\n  low: ["*.md"]\n'
@@ -54,7 +55,7 @@ def test_an_empty_file_is_the_defaults(text):
 def test_a_mistake_is_named_with_its_line(text, line, cause):
     with pytest.raises(FileError) as raised:
         read_policy(text.encode())
-    assert (raised.value.line, cause in raised.value.cause) == (line, True), raised.value
+    assert (raised.value.line, cause in words(raised.value.cause)) == (line, True), raised.value
 
 
 def test_the_published_schema_is_current_and_strict():

@@ -4,6 +4,7 @@ import pytest
 
 from bot.core.header.model import Reading
 from bot.core.header.reader import MAX_TEXT_BYTES, read_header
+from bot.render.words import words
 
 SHA = "c0ffee1234abcd5678ef901234567890abcdef12"
 HEADER = f"WORK_ITEM_ID: inv-7\nCURRENT_HEAD_SHA: {SHA}"
@@ -209,21 +210,23 @@ def test_ordinary_texts_give_nothing(text):
 def test_a_header_that_was_not_read_is_explained(text, cause):
     reading = read_header(text)
     assert reading.header is None
-    assert [cause in note for note in reading.notes] == [True]
+    assert [cause in words(note) for note in reading.notes] == [True]
 
 
 @pytest.mark.parametrize(("key", "field"), [("HEAD_SHA", "CURRENT_HEAD_SHA"), ("EXECUTER", "EXECUTOR")])
 def test_a_near_miss_inside_a_header(key, field):
     reading = read_header(f"WORK_ITEM_ID: inv-7\n{key}: abc1234")
     assert reading.header.values == {"WORK_ITEM_ID": "inv-7"}
-    assert reading.notes == (f"`{key}` on line 2 is not a field, so it was not read; did you mean `{field}`?",)
+    assert tuple(map(words, reading.notes)) == (
+        f"`{key}` on line 2 is not a field, so it was not read; did you mean `{field}`?",
+    )
 
 
 @pytest.mark.parametrize("between", ["\n\nIt replaces this one.\n\n", "\n\nOld header:\n", "\n```\n"])
 def test_a_later_header_earns_a_note(between):
     text = f"{HEADER}{between}WORK_ITEM_ID: inv-6"
     assert values(text) == VALUES
-    assert "later header" in read_header(text).notes[0]
+    assert "later header" in words(read_header(text).notes[0])
 
 
 def test_an_unfilled_template_does_not_hide_the_header_below():
@@ -240,4 +243,4 @@ def test_the_limit_counts_bytes():
     assert values(full) == VALUES
     reading = read_header(full[:-1] + "あ")
     assert reading.header is None
-    assert "262,144 bytes" in reading.notes[0]
+    assert "262,144 bytes" in words(reading.notes[0])

@@ -9,6 +9,7 @@ from bot.core.header.reader import read_header
 from bot.core.header.slash_commands import read_commands
 from bot.core.header.syntax.blocks import Block, scan
 from bot.core.header.writer import write_header
+from bot.render.words import words as in_words
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 
@@ -55,9 +56,9 @@ headers = st.fixed_dictionaries(
 @given(texts)
 def test_any_text_gives_storable_values_and_one_line_messages(text):
     reading = read_header(text)
-    results = list(reading.notes)
+    results = list(map(in_words, reading.notes))
     for header in filter(None, [reading.header, *(command.patch for command in read_commands(text))]):
-        results += [*header.problems.values(), *(header.text(name) or "" for name in header.values)]
+        results += [*map(in_words, header.problems.values()), *(header.text(name) or "" for name in header.values)]
     assert not set("".join(results)) & set("\0\ud800\n\r")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.core.header.reader import read_header
+from bot.render.words import words
 
 
 def read(lines):
@@ -134,15 +135,15 @@ def test_a_revocation_alone_is_a_header(typed):
 def test_an_unreadable_sha_is_a_header_with_a_problem(typed):
     header = read_header(f"CURRENT_HEAD_SHA: {typed}").header
     assert header.values == {"CURRENT_HEAD_SHA": None}
-    assert "not one commit SHA" in header.problems["CURRENT_HEAD_SHA"]
-    assert len(header.problems["CURRENT_HEAD_SHA"]) < 220
+    assert "not one commit SHA" in words(header.problems["CURRENT_HEAD_SHA"])
+    assert len(words(header.problems["CURRENT_HEAD_SHA"])) < 220
 
 
 @pytest.mark.parametrize("key", ["WORK_ITEM_ID", "PREDECESSOR_WORK_ITEM"])
 def test_an_id_that_is_too_long(key):
     header = read(f"{key}: {'x' * 201}")
     assert header.values[key] is None
-    assert "over 200 characters" in header.problems[key]
+    assert "over 200 characters" in words(header.problems[key])
 
 
 def test_values_that_all_stand_a_blank_line_below_their_keys():
@@ -152,13 +153,13 @@ def test_values_that_all_stand_a_blank_line_below_their_keys():
 
 def test_a_list_that_is_too_long():
     header = read("AUTHORIZED_ACTIONS: " + "/".join(map(str, range(3000))))
-    assert "over 10,000 characters" in header.problems["AUTHORIZED_ACTIONS"]
+    assert "over 10,000 characters" in words(header.problems["AUTHORIZED_ACTIONS"])
 
 
 def test_a_field_given_twice_names_both_lines():
     header = read("ROLE: author\n\nrole: reviewer")
     assert header.values["ROLE"] == "author"
-    assert "`author` on line 2 and as `reviewer` on line 4" in header.problems["ROLE"]
+    assert "`author` on line 2 and as `reviewer` on line 4" in words(header.problems["ROLE"])
 
 
 def test_a_revocation_beside_a_grant_is_a_problem():

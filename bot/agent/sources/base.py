@@ -1,4 +1,4 @@
-"""A piece of work as the command line meets it: a pull request, or a header file and a branch."""
+"""What every source of a header can do."""
 
 from typing import Protocol
 
@@ -15,7 +15,7 @@ class HeaderSource(Protocol):
     def number(self) -> int | None: ...
 
     def judge(self, question: Question) -> Report:
-        """The gate, against live state read just now."""
+        """Reads live state and runs the gate."""
 
     def drift(self, old: str, head: str) -> Drift | None: ...
 

@@ -1,10 +1,12 @@
-"""Work whose header is in a file. Only git is used, so any remote will do."""
+"""A header in a file. Only git is used, so any remote will do."""
 
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from bot.agent.checkout import Checkout, deleted_branch
+from bot.agent.selection import MAX_HEADER_BYTES
 from bot.core.config.policy import POLICY_PATH, Policy
 from bot.core.decoding import decode_text
 from bot.core.gate.judge import Case, judge
@@ -15,28 +17,49 @@ from bot.core.header.fold import SHA, Patch, Source, fold, names_head
 from bot.core.header.model import Field, Header
 from bot.core.header.reader import read_header
 from bot.core.header.rewrite import with_sha
+from bot.core.message import Topic
 from bot.core.model import Commit, Drift, Relation
 from bot.core.refusal import RefusalError
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.remote import Heads
 from bot.local.state import write_atomically
+from bot.render.words import words
 
 
 @dataclass
 class FileSource:
     checkout: Checkout
-    path: Path | None  # None for standard input
+    name: Path | None  # as it was given, from the call's folder; None if only the content was given
     data: bytes
+
+    @classmethod
+    def open(cls, checkout: Checkout, header: Path | bytes) -> Self:
+        name = header if isinstance(header, Path) else None
+        try:
+            if isinstance(header, Path):
+                with (checkout.folder / header).open("rb") as file:
+                    header = file.read(MAX_HEADER_BYTES)
+            decode_text(header)
+        except (OSError, ValueError) as error:
+            reason = f"{error.strerror}." if isinstance(error, OSError) else words(error)
+            cause = tr("Cannot read {name}: {cause}", name=name or "-", cause=reason)
+            raise RefusalError("ERROR", cause, tr("Give the text file that holds the header.")) from None
+        return cls(checkout, name, header)
+
+    @property
+    def path(self) -> Path | None:
+        return self.name and self.checkout.folder / self.name
 
     @property
     def branch(self) -> str:
-        """The branch that this one follows, if the header says so: two worktrees cannot have the same one."""
+        """The upstream branch if the header names it, since a second worktree must use another local name."""
         upstream = self.checkout.local_branch and self.checkout.upstream
         return upstream if upstream and upstream == self._header.text(Field.BRANCH) else self.checkout.branch
 
     @property
     def number(self) -> int | None:
-        return self.checkout.number
+        return self.checkout.selection.number
 
     @property
     def _header(self) -> Header:
@@ -46,7 +69,7 @@ class FileSource:
         reading, branch = read_header(decode_text(self.data), expected=True), self.branch
         heads = self.checkout.remote.heads(branch)
         head = heads.tips.get(branch)
-        notes = [] if head else ["The branch is not on the remote yet."]
+        notes = [] if head else [Topic.NOT_ON_REMOTE()]
         location = Location(
             branch,
             head or self._unpublished_head(question),
@@ -72,15 +95,17 @@ class FileSource:
         return _drift(self.checkout.git, old, head)
 
     def how_to_patch(self, lines: str) -> str:
-        return f"Put this in {self.path or 'the header'}:\n{lines}"
+        return tr("Put this in {file}:", file=self.name or tr("the header")) + f"\n{lines}"
 
     def prepare_push(self) -> None:
         if self.path and not (os.access(self.path, os.W_OK) and os.access(self.path.resolve().parent, os.W_OK)):
-            raise RefusalError("ERROR", f"{self.path} could not be updated after the push.", "Make it writable.")
+            raise RefusalError(
+                "ERROR", tr("{file} could not be updated after the push.", file=self.name), tr("Make it writable.")
+            )
 
     def record_push(self, old: str | None, new: str) -> str:
         if self.path is None:
-            return f"Standard input cannot be updated. Hand over: {SHA}: {new}"
+            return tr("Standard input cannot be updated. Hand over: CURRENT_HEAD_SHA: {sha}", sha=new)
         try:
             self.data = self.path.read_bytes()
             if not names_head(self._header, new) and (old is None or names_head(self._header, old)):
@@ -90,8 +115,10 @@ class FileSource:
         except (OSError, ValueError):
             updated = False
         if not updated:
-            raise RefusalError("ERROR", f"{self.path} could not be updated.", self.how_to_patch(f"{SHA}: {new}"))
-        return f"{self.path} names it."
+            raise RefusalError(
+                "ERROR", tr("{file} could not be updated.", file=self.name), self.how_to_patch(f"{SHA}: {new}")
+            )
+        return tr("{file} names it.", file=self.name)
 
     def _unpublished_head(self, question: Question) -> str:
         """Nobody can have moved a branch that is only here, so any of its commits may be the one handed over."""
@@ -102,7 +129,7 @@ class FileSource:
         return stated if stated and git.is_ancestor(stated, head) else head
 
     def _policy(self, heads: Heads) -> Policy:
-        """The default branch's, or the defaults for a branch that repairs it. Risk tiers need a pull request."""
+        """The default branch's policy. If that is broken and this branch repairs it, the defaults apply."""
         if heads.default_tip is None:
             return Policy()
         policy = self._policy_at(heads.default_tip)

@@ -1,4 +1,4 @@
-"""Work whose header is on a pull request. It is read and judged exactly as the App does."""
+"""A header on a pull request. It is read and judged exactly as the App does."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
 from bot.github.user import named_repo, user_api
+from bot.language import tr
 from bot.local.state import digest
 from bot.pulls.evaluate import HeadTrust, evaluate, explain
 from bot.pulls.policy import load_policy
@@ -37,7 +38,7 @@ class PullSource:
         return self.pull.number
 
     def judge(self, question: Question) -> Report:
-        thread = self._thread()
+        thread = self._read_thread()
         return explain(self.repo, thread, evaluate(self.repo, thread, HeadTrust.DOUBTED, question))
 
     def drift(self, old: str, head: str) -> Drift:
@@ -46,36 +47,45 @@ class PullSource:
     def how_to_patch(self, lines: str) -> str:
         only_sha = lines.startswith(SHA) and "\n" not in lines
         command = f"sync {lines.split()[-1]}" if only_sha else f"set {lines}"
-        return f"Comment on {self.pull.url}:\n/handoff {command}"
+        return tr("Comment on {url}:", url=self.pull.url) + f"\n/handoff {command}"
 
     def prepare_push(self) -> None:
         checkout = self.checkout
         if checkout.branch != self.branch and checkout.upstream not in (self.branch, f"refs/pull/{self.number}/head"):
-            cause = f"#{self.number} is on the branch `{self.branch}`, but `{checkout.local_branch}` is checked out."
-            raise RefusalError("BLOCKED_IDENTITY", cause, "Switch to that branch, or name the right pull request.")
+            cause = tr(
+                "#{number} is on the branch `{branch}`, but `{local}` is checked out.",
+                number=self.number,
+                branch=self.branch,
+                local=checkout.local_branch,
+            )
+            raise RefusalError("BLOCKED_IDENTITY", cause, tr("Switch to that branch, or name the right pull request."))
         fork = self.pull.head_repository
         if (
             self.pull.from_fork
             and (checkout.remote.repository or "").casefold() == self.pull.repository.name.casefold()
         ):
-            source = fork.name if fork else "a deleted fork"
-            cause = f"#{self.number} comes from {source}, not from `{checkout.remote.name}`."
-            raise RefusalError(
-                "ERROR", cause, f"Add the fork as a remote, and set branch.{checkout.local_branch}.pushRemote."
+            origin = fork.name if fork else tr("a deleted fork")
+            cause = tr(
+                "#{number} comes from {fork}, not from `{remote}`.",
+                number=self.number,
+                fork=origin,
+                remote=checkout.remote.name,
             )
+            step = tr("Add the fork as a remote, and set branch.{branch}.pushRemote.", branch=checkout.local_branch)
+            raise RefusalError("ERROR", cause, step)
 
     def record_push(self, old: str | None, new: str) -> str:
-        thread = self._thread()
+        thread = self._read_thread()
         state = fold(thread.patches)
         if state.header and old and names_head(state.header, old):
             self._sync(thread, state, new)
-            state = fold(self._thread().patches)
+            state = fold(self._read_thread().patches)
         if not names_head(state.header or Header(), new):
-            cause = (
+            cause = tr(
                 "The header does not name the pushed commit: someone changed it, or this token's comments do not count."
             )
             raise RefusalError("ERROR", cause, self.how_to_patch(f"{SHA}: {new}"))
-        return f"The header on #{self.number} names it."
+        return tr("The header on #{number} names it.", number=self.number)
 
     def _sync(self, thread: Thread, state: Fold, sha: str) -> None:
         """This session's last comment is reused while it is the newest patch, so many pushes leave one."""
@@ -88,14 +98,14 @@ class PullSource:
                 return
         self.repo.add_comment(self.number, body)
 
-    def _thread(self) -> Thread:
+    def _read_thread(self) -> Thread:
         self.pull = self.repo.pull(self.number)
         comments = self.repo.comments(self.number)
         return assemble(self.repo, self.pull, comments, load_policy(self.repo), cache(self.repo.can_write))
 
 
 def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
-    """The one that `--pr` names, or the branch's: its open one, or else its last."""
+    """The pull request that `--pr` names, or the branch's: its open one, or else its last."""
     number = checkout.pull_number
     branch = "" if number else checkout.branch
     closed = None
@@ -108,7 +118,9 @@ def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
         if len(opened) > 1:
             numbers = ", ".join(f"#{pull.number}" for pull in opened)
             raise RefusalError(
-                "BLOCKED_IDENTITY", f"`{branch}` has several pull requests: {numbers}.", "Choose with --pr."
+                "BLOCKED_IDENTITY",
+                tr("`{branch}` has several pull requests: {numbers}.", branch=branch, numbers=numbers),
+                tr("Choose with --pr."),
             )
         if opened or number:
             return PullSource(checkout, repo, (opened or pulls)[0], session)
@@ -120,8 +132,8 @@ def candidates(checkout: Checkout) -> Iterator[Repo]:
     if not checkout.repositories:
         raise RefusalError(
             "ERROR",
-            f"The remote `{checkout.remote.name}` names no GitHub repository.",
-            "Give `--repo OWNER/NAME` or set GH_REPO. Without GitHub, use `--header FILE`.",
+            tr("The remote `{remote}` names no GitHub repository.", remote=checkout.remote.name),
+            tr("Give `--repo OWNER/NAME` or set GH_REPO. Without GitHub, use `--header FILE`."),
         )
     api = user_api()
     return (named_repo(api, name) for name in checkout.repositories)
@@ -129,20 +141,22 @@ def candidates(checkout: Checkout) -> Iterator[Repo]:
 
 def not_found(what: str) -> RefusalError:
     return RefusalError(
-        "UNVERIFIED", f"GitHub does not show {what} to this token.", "Check the name, the token and GITHUB_API_URL."
+        "UNVERIFIED",
+        tr("GitHub does not show {name} to this token.", name=what),
+        tr("Check the name, the token and GITHUB_API_URL."),
     )
 
 
 def no_pull(checkout: Checkout) -> RefusalError:
     return RefusalError(
         "BLOCKED_IDENTITY",
-        f"The branch `{checkout.branch}` has no pull request, so there is no header to check.",
-        "Open one (`handoff template | gh pr create --fill --body-file -`), or give `--pr N` or `--header FILE`.",
+        tr("The branch `{branch}` has no pull request, so there is no header to check.", branch=checkout.branch),
+        tr("Open one (`handoff template | gh pr create --fill --body-file -`), or give `--pr N` or `--header FILE`."),
     )
 
 
 def _pulls_from(repo: Repo, checkout: Checkout, branch: str) -> list[Pull]:
-    """The branch is in the repository that it is pushed to: a fork, or this one, whose owner may have changed."""
+    """Finds a branch's pull requests. GitHub wants the branch's owner: a fork's, or this repository's current one."""
     pushed_to = checkout.remote.repository or repo.name
     pulls = repo.pulls_from(pushed_to.partition("/")[0], branch)
     if not pulls and (owner := repo.about().name.partition("/")[0]) != pushed_to.partition("/")[0]:

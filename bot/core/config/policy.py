@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from bot.core.message import Message
+
 POLICY_PATH = ".github/handoff.yml"
 
 
@@ -17,7 +19,7 @@ class Tier(StrEnum):
 @dataclass(frozen=True)
 class Risk:
     tier: Tier = Tier.STANDARD
-    reason: str = ""
+    reason: Message | None = None
 
     @property
     def high(self) -> bool:
@@ -31,7 +33,7 @@ class Policy:
     trusted_authors: tuple[str, ...] = ("claude[bot]", "chatgpt-codex-connector[bot]", "Copilot", "cursor[bot]")
     roles: Mapping[str, frozenset[str]] | None = None  # by `id_key` of the role
     risk: Mapping[Tier, Sequence[str]] | None = None
-    error: str | None = None  # why the file could not be read; the rest is then the default
+    error: Message | None = None  # why the file could not be read; the rest is then the default
 
     def exempts(self, login: str | None) -> bool:
         return _listed(login, self.exempt_authors)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.core.config.policy import POLICY_PATH, Policy, Tier
 from bot.core.config.yaml_file import FileError, Strict, Strings, read_model
+from bot.core.message import MessageError, Topic
 from bot.core.names import action_name, id_key
 
 
@@ -15,7 +16,7 @@ def _valid_patterns(patterns: list[str]) -> list[str]:
     try:
         GitIgnoreSpec.from_lines(patterns)
     except re.error as error:
-        raise ValueError(f"a pattern is not valid ({error})") from None
+        raise MessageError(Topic.YAML_BAD_PATTERN(problem=str(error))) from None
     return patterns
 
 
@@ -69,7 +70,7 @@ def policy_or_error(data: bytes) -> Policy:
     try:
         return read_policy(data)
     except FileError as error:
-        return Policy(error=f"`{POLICY_PATH}` {error}")
+        return Policy(error=Topic.POLICY_INVALID(path=POLICY_PATH, error=error.message))
 
 
 def json_schema() -> dict[str, Any]:

@@ -7,15 +7,16 @@ import pydantic
 import yaml
 
 from bot.core.decoding import decode_text
+from bot.core.message import Message, MessageError, Topic
 
 MAX_BYTES = 64 * 1024
 _MAX_NODES = 50_000  # with aliases expanded
 _MAX_DEPTH = 20
 
 
-class FileError(Exception):
-    def __init__(self, cause: str, line: int = 1) -> None:
-        super().__init__(f"line {line}: {cause}")
+class FileError(MessageError):
+    def __init__(self, cause: Message, line: int = 1) -> None:
+        super().__init__(Topic.AT_LINE(line=line, cause=cause))
         self.cause = cause
         self.line = line
 
@@ -35,22 +36,22 @@ Model = TypeVar("Model", bound=Strict)
 
 def read_model(data: bytes, model: type[Model]) -> Model:
     if len(data) > MAX_BYTES:
-        raise FileError("the file is over 64 KiB; shorten it")
+        raise FileError(Topic.YAML_TOO_LONG())
     try:
         text = decode_text(data).replace("\u00a0", " ")
-    except ValueError as error:
-        raise FileError(str(error).rstrip(".")) from None
+    except MessageError:
+        raise FileError(Topic.YAML_NOT_TEXT()) from None
     try:
         _refuse_runaways(text)
         root, content = yaml.compose(text, yaml.SafeLoader), yaml.safe_load(text)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text) from None
     except yaml.reader.ReaderError as error:
-        raise FileError(
-            "a control character is not allowed; remove it", text.count("\n", 0, error.position) + 1
-        ) from None
+        raise FileError(Topic.YAML_CONTROL_CHARACTER(), text.count("\n", 0, error.position) + 1) from None
+    except FileError:
+        raise
     except ValueError as error:  # a value that looks like a date or a number, and is none
-        raise FileError(f"{error}; put that value in quotes") from None
+        raise FileError(Topic.YAML_NEEDS_QUOTES(problem=str(error))) from None
     _refuse_repeats(root)
     try:
         return model.model_validate({} if content is None else content)
@@ -65,22 +66,22 @@ def _refuse_runaways(text: str) -> None:
     for event in yaml.parse(text, yaml.SafeLoader):
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))
-            sizes[event.anchor] = _MAX_NODES  # until it ends, an alias of it would never end
+            sizes[event.anchor] = _MAX_NODES  # An alias of a collection from inside it would expand without end.
         elif isinstance(event, yaml.CollectionEndEvent):
             anchor, before = opened.pop()
             sizes[anchor] = total - before
         total += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if total > _MAX_NODES or len(opened) > _MAX_DEPTH:
             line = event.start_mark.line + 1 if event.start_mark else 1
-            raise FileError("aliases or nesting expand too far; write the values out", line)
+            raise FileError(Topic.YAML_TOO_DEEP(), line)
 
 
 def _refuse_repeats(node: yaml.Node | None) -> None:
-    """YAML would keep the last of two equal keys in silence."""
+    """Refuses a key that is given twice. YAML would silently keep the last one."""
     seen = set()
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         if key.value in seen:
-            raise FileError(f"`{key.value}` is given twice; join the two", key.start_mark.line + 1)
+            raise FileError(Topic.YAML_REPEATED_KEY(key=str(key.value)), key.start_mark.line + 1)
         seen.add(key.value)
         _refuse_repeats(value)
 
@@ -92,27 +93,33 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> FileError:
     number = min(mark.line + 1 if mark else 1, len(lines))
     line = lines[number - 1]
     if "\t" in line or "\u3000" in line:
-        fix = "indent with ordinary spaces"
+        topic = Topic.YAML_BAD_INDENT
     elif "*" in line or "[bot]" in line:
-        fix = "close every bracket, and put patterns and `name[bot]` logins in quotes"
+        topic = Topic.YAML_UNQUOTED
     else:
-        fix = "check its colons, brackets and indentation"
-    return FileError(f"this is not valid YAML ({error.problem}); {fix}", number)
+        topic = Topic.YAML_INVALID
+    return FileError(topic(problem=str(error.problem)), number)
 
 
 def _content_error(error: dict[str, Any], root: yaml.Node | None, model: type[Strict]) -> FileError:
     path, kind = error["loc"], error["type"]
-    name = "`" + ".".join(str(part) for part in path if isinstance(part, str)) + "`" if path else "the file"
+    name = "`" + ".".join(str(part) for part in path if isinstance(part, str)) + "`" if path else Topic.THE_FILE()
     if kind == "extra_forbidden":
         schema = model.model_json_schema()
         parts = schema.get("$defs", {}).values() if len(path) > 1 else [schema]
         known = [key for part in parts for key in part.get("properties", ())]
         near = difflib.get_close_matches(str(path[-1]), known, n=1)
-        cause = f"unknown key {name}; " + (f"did you mean `{near[0]}`?" if near else f"use {', '.join(known)}")
+        cause = (
+            Topic.YAML_MISTYPED_KEY(name=name, near=near[0])
+            if near
+            else Topic.YAML_UNKNOWN_KEY(name=name, known=tuple(known))
+        )
     elif kind in ("model_type", "dict_type"):
-        cause = f"{name} must hold `key: value` lines, with a space after each colon"
+        cause = Topic.YAML_NOT_A_MAPPING(name=name)
+    elif isinstance(ours := error.get("ctx", {}).get("error"), MessageError):
+        cause = Topic.YAML_BAD_VALUE(name=name, problem=ours.message)
     else:
-        cause = f"{name}: " + error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+        cause = Topic.YAML_BAD_VALUE(name=name, problem=error["msg"].replace("Input should", "it must"))
     return FileError(cause, _line_of(root, path))
 
 

@@ -8,6 +8,7 @@ from bot.core.gate.question import Question
 from bot.core.gate.verdict import Cause, Finding, Verdict
 from bot.core.header.fold import Source
 from bot.core.header.model import Field, Header
+from bot.core.message import Topic
 from bot.core.names import action_name, id_key, without_remark
 
 ALWAYS_ALLOWED = frozenset({"read", "comment"})
@@ -24,32 +25,33 @@ def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Itera
     key = id_key(role or "")
     cap = policy.roles.get(key, policy.roles.get(without_remark(key)))
     allowed = ALWAYS_ALLOWED | (cap or frozenset())
-    beyond = [action for action in _grants(header) if allowed.isdisjoint({action, _TARGET.sub("", action)})]
-    if excess := ", ".join(beyond):
-        if cap is None:
-            who = f"The policy lists no role `{role}`" if role else "The header has no `ROLE`"
-            message = f"{who}, so it cannot grant `{excess}`. The roles are: {', '.join(policy.roles) or 'none'}."
+    beyond = tuple(action for action in _grants(header) if allowed.isdisjoint({action, _TARGET.sub("", action)}))
+    if beyond:
+        roles = tuple(policy.roles) or Topic.NONE()
+        if cap is not None:
+            message = Topic.OVER_ROLE(role=role, actions=beyond)
+        elif role:
+            message = Topic.UNLISTED_ROLE(role=role, actions=beyond, roles=roles)
         else:
-            message = f"The policy does not let the role `{role}` have `{excess}`."
+            message = Topic.NO_ROLE(actions=beyond, roles=roles)
         fix = {GRANTS: tuple(action for action in header.items(GRANTS) if action not in beyond) or ("read",)}
-        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, f"the role may not {excess}", message, fix, comment)
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, message, fix, comment)
 
 
 def refusals(question: Question, header: Header, origins: Mapping[Field, Source]) -> Iterator[Finding]:
-    """These offer no line to send: the asker is not the one to grant the action."""
+    """A finding for each action asked about and not allowed. None offers a fix, since the asker may not grant it."""
     for action in question.actions:
         if action in ALWAYS_ALLOWED:
             continue
         if action in _prohibitions(header):
-            name, message = Field.PROHIBITED_ACTIONS, f"`{action}` is in `PROHIBITED_ACTIONS`."
+            name, message = Field.PROHIBITED_ACTIONS, Topic.PROHIBITED(action=action)
         elif action not in _grants(header):
-            name, message = GRANTS, f"`{action}` is not in `{GRANTS}` ({header.text(GRANTS) or 'none'})."
+            name, message = GRANTS, Topic.NOT_GRANTED(action=action, grants=header.text(GRANTS) or Topic.NONE())
         else:
             continue
         source = origins.get(name)
-        message += " Ask whoever handed the work over to change that."
         comment = source if source and source.comment_id else None
-        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, f"{action} is not granted", message, {}, comment)
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, message, {}, comment)
 
 
 def _grants(header: Header) -> list[str]:

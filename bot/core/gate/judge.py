@@ -10,6 +10,7 @@ from bot.core.gate.question import Question
 from bot.core.gate.verdict import Cause, Decision, Finding, Verdict, unverified
 from bot.core.header.fold import SHA, Fold, Source, names_head
 from bot.core.header.model import Field, Header, Value
+from bot.core.message import Message, Topic
 from bot.core.names import id_key, read_sha, sha_matches
 
 IDENTITY, STALE, AUTHORITY = Verdict.BLOCKED_IDENTITY, Verdict.BLOCKED_STALE_STATE, Verdict.BLOCKED_AUTHORITY
@@ -43,7 +44,7 @@ class Case:
 
 def judge(case: Case) -> Decision:
     if case.policy.error:
-        return unverified(case.policy.error, "Correct it in a pull request, which this will not block.")
+        return unverified(case.policy.error, Topic.REPAIR_POLICY())
     exemption = _exemption(case)
     findings = [*_expectation(case), *_pin(case), *refusals(case.question, case.header, case.fold.origins)]
     if not exemption:
@@ -51,23 +52,25 @@ def judge(case: Case) -> Decision:
         findings = [*_problems(case), *_identity(case), *_high_risk(case), *_staleness(case), *over_role, *findings]
     findings.sort(key=lambda finding: finding.verdict.rank)
     if findings:
-        return Decision(findings[0].verdict, findings[0].headline, tuple(findings))
+        return Decision(findings[0].verdict, findings[0].message, tuple(findings))
     if exemption:
         return Decision(Verdict.EXEMPT, exemption)
-    return Decision(Verdict.OK, f"the header matches {case.location.head[:7]} ({case.header.text(Field.WORK_ITEM_ID)})")
+    return Decision(
+        Verdict.OK, Topic.MATCHES(head=case.location.head[:7], work_item=case.header.text(Field.WORK_ITEM_ID))
+    )
 
 
 def told_apart(stated: str, live: str) -> tuple[str, str]:
-    """Two SHAs, short unless that would hide a real prefix with an invented tail."""
+    """Shortens two SHAs for display, unless they start alike, as when a model has invented the tail of a real one."""
     return (stated, live) if stated[:7] == live[:7] else (stated[:7], live[:7])
 
 
-def _exemption(case: Case) -> str | None:
+def _exemption(case: Case) -> Message | None:
     if case.fold.header is not None:
         return None
     if case.policy.exempts(case.author):
-        return f"{case.author} needs no handoff header"
-    return "low-risk changes need no handoff header" if case.risk.tier is Tier.LOW else None
+        return Topic.EXEMPT_AUTHOR(author=case.author)
+    return Topic.EXEMPT_LOW_RISK() if case.risk.tier is Tier.LOW else None
 
 
 def _comment(case: Case, name: Field) -> Source | None:
@@ -89,30 +92,24 @@ def _problems(case: Case) -> Iterator[Finding]:
     for name, problem in header.problems.items():
         if verdict := gated.get(name):
             fix = {name: live.get(name) or header.values.get(name) or _blank(name)}
-            yield Finding(verdict, Cause.BAD_VALUE, f"{name} cannot be read", problem, fix, _comment(case, name))
+            yield Finding(
+                verdict, Cause.BAD_VALUE, Topic.BAD_VALUE(field=name, problem=problem), fix, _comment(case, name)
+            )
 
 
 def _identity(case: Case) -> Iterator[Finding]:
     header, name = case.header, Field.WORK_ITEM_ID
     if case.fold.header is None:
-        message = "There is no handoff header, so no `WORK_ITEM_ID` says which job this is."
-        yield Finding(IDENTITY, Cause.NO_ID, "no handoff header with a WORK_ITEM_ID", message)
+        yield Finding(IDENTITY, Cause.NO_ID, Topic.NO_HEADER())
     elif header.text(name) is None and name not in header.problems:
-        message = "The header has no `WORK_ITEM_ID` to say which job this is."
-        yield Finding(IDENTITY, Cause.NO_ID, "WORK_ITEM_ID is missing", message, comment=_comment(case, name))
+        yield Finding(IDENTITY, Cause.NO_ID, Topic.NO_ID(), comment=_comment(case, name))
     if conflict := case.fold.conflict:
-        message = (
-            f"A comment is about `{conflict.stated_id}`, but the work here is `{case.fold.work_item}`. "
-            "Edit or delete that comment, or confirm the ID. To move on to new work, name the old ID as "
-            "`PREDECESSOR_WORK_ITEM` in that comment."
-        )
-        headline = "a comment names another WORK_ITEM_ID"
-        yield Finding(IDENTITY, Cause.ID_CONFLICT, headline, message, {name: case.fold.work_item}, conflict.source)
+        message = Topic.ID_CONFLICT(stated=conflict.stated_id, work_item=case.fold.work_item)
+        yield Finding(IDENTITY, Cause.ID_CONFLICT, message, {name: case.fold.work_item}, conflict.source)
     for name, live in misplaced(header, case.location).items():
         if name not in header.problems:
-            message = f"`{name}` is `{header.text(name)}`, but this is `{live}`. Was the header meant for other work?"
-            headline = f"{name} in the header is not {live}"
-            yield Finding(IDENTITY, Cause.WRONG_PLACE, headline, message, {name: live}, _comment(case, name))
+            message = Topic.WRONG_PLACE(field=name, stated=header.text(name), live=live)
+            yield Finding(IDENTITY, Cause.WRONG_PLACE, message, {name: live}, _comment(case, name))
 
 
 def _high_risk(case: Case) -> Iterator[Finding]:
@@ -124,14 +121,13 @@ def _high_risk(case: Case) -> Iterator[Finding]:
     empty = [name for name in HIGH_RISK_FIELDS if not header.text(name) and name not in excused]
     fix: dict[Field, Value] = {name: _blank(name) for name in empty}
     if empty and (grants := header.items(Field.AUTHORIZED_ACTIONS)):
-        fix[Field.AUTHORIZED_ACTIONS] = grants  # naming an executor or role would end them otherwise
-    needs = [str(name) for name in empty]
+        fix[Field.AUTHORIZED_ACTIONS] = grants  # They are restated, because naming an executor or role ends them.
+    needs: list[Field | Message] = [*empty]
     if names_head(header, head) and header.text(SHA) != head:
-        needs, fix[SHA] = [*needs, f"the full {SHA}"], head
+        needs, fix[SHA] = [*needs, Topic.FULL_SHA()], head
     if needs:
-        tier = "high" if case.risk.tier is Tier.HIGH else "UNKNOWN, which counts as high"
-        message = f"The risk is {tier} ({case.risk.reason}), so the header also needs {', '.join(needs)}."
-        yield Finding(IDENTITY, Cause.REQUIRED_FIELD, f"high risk needs {', '.join(needs)}", message, fix)
+        topic = Topic.HIGH_RISK if case.risk.tier is Tier.HIGH else Topic.UNKNOWN_RISK
+        yield Finding(IDENTITY, Cause.REQUIRED_FIELD, topic(reason=case.risk.reason, needs=tuple(needs)), fix)
 
 
 def _blank(name: Field) -> Value:
@@ -139,40 +135,36 @@ def _blank(name: Field) -> Value:
 
 
 def _expectation(case: Case) -> Iterator[Finding]:
-    """What the asker believes, which a rival who pushed and then refreshed the header has not changed."""
+    """Checks the SHA that the asker was handed. This catches a rival who pushed and then updated the header."""
     expected, location = case.question.expected, case.location
     if expected is not None and not sha_matches(expected, location.head):
         if read_sha(expected):
             old, new = told_apart(expected, location.head)
-            message = f"You were handed `{old}`, but the head is `{new}`. Read what changed before you go on."
+            message = Topic.NOT_EXPECTED(stated=old, head=new)
         else:
-            message = f"`{expected}` is not a SHA. Give 7 or more hex digits of the commit that you were handed."
-        yield Finding(STALE, Cause.NOT_EXPECTED, "the head is not the commit that was handed over", message)
+            message = Topic.EXPECTED_NO_SHA(stated=expected)
+        yield Finding(STALE, Cause.NOT_EXPECTED, message)
     if location.ended and {"push", "force-push", "merge"} & set(case.question.actions):
-        message = f"The pull request is {location.ended}. Carry on in a new one, from a new branch."
-        yield Finding(STALE, Cause.ENDED, f"the pull request is {location.ended}", message)
+        yield Finding(STALE, Cause.ENDED, Topic.ENDED(ending=location.ended))
 
 
 def _pin(case: Case) -> Iterator[Finding]:
-    """What this session accepted, against what holds now."""
+    """Checks that the commit, executor, role and ID that this session accepted are still in force."""
     pin, header, head = case.question.pin, case.header, case.location.head
     if pin is None:
         return
     # A session's own push, interrupted before it was recorded, is not someone else's.
     if pin.sha and case.location.on_remote and head not in (pin.sha, pin.pushing):
-        message = f"This session accepted `{pin.sha[:7]}`, but the head is `{head[:7]}`."
-        yield Finding(STALE, Cause.PIN_MOVED, "the head has moved since it was accepted", message)
+        yield Finding(STALE, Cause.PIN_MOVED, Topic.PIN_MOVED(pinned=pin.sha[:7], head=head[:7]))
     only_reads = case.question.actions and ALWAYS_ALLOWED.issuperset(case.question.actions)
     if pin.work_item is None or only_reads:
         return
     accepted = {Field.EXECUTOR: pin.executor, Field.ROLE: pin.role, Field.WORK_ITEM_ID: pin.work_item}
     for name, value in accepted.items():
         if id_key(value or "") != id_key(now := header.text(name) or ""):
-            message = (
-                f"This session accepted the work with `{name}` `{value or 'empty'}`, but it is now `{now or 'empty'}`."
-            )
+            message = Topic.HANDED_ON(field=name, accepted=value or Topic.EMPTY(), now=now or Topic.EMPTY())
             verdict = IDENTITY if name is Field.WORK_ITEM_ID else AUTHORITY
-            yield Finding(verdict, Cause.HANDED_ON, "the work was handed on", message, comment=_comment(case, name))
+            yield Finding(verdict, Cause.HANDED_ON, message, comment=_comment(case, name))
             return
 
 
@@ -182,10 +174,6 @@ def _staleness(case: Case) -> Iterator[Finding]:
         return
     if stated := header.text(SHA):
         old, new = told_apart(stated, head)
-        message = f"`CURRENT_HEAD_SHA` is `{old}`, but the head is `{new}`."
-        yield Finding(
-            STALE, Cause.STALE, f"head is {new}, header says {old}", message, {SHA: head}, _comment(case, SHA)
-        )
+        yield Finding(STALE, Cause.STALE, Topic.STALE(stated=old, head=new), {SHA: head}, _comment(case, SHA))
     else:
-        message = "The header has no `CURRENT_HEAD_SHA` to say which commit was handed over."
-        yield Finding(STALE, Cause.NO_SHA, "CURRENT_HEAD_SHA is missing", message, {SHA: head}, _comment(case, SHA))
+        yield Finding(STALE, Cause.NO_SHA, Topic.NO_SHA(), {SHA: head}, _comment(case, SHA))

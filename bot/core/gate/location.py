@@ -1,4 +1,4 @@
-"""Where the work really is, and whether a header's PR, BRANCH and REPOSITORY name that place."""
+"""Where the work really is, and whether a header's PR, BRANCH and REPOSITORY name that location."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from bot.core.header.model import Field, Header
+from bot.core.model import Ending
 
 _REMARK = re.compile(r"(?<!\])\([^()]*\)")  # in brackets, but not the address of a Markdown link
 _SEPARATORS = re.compile(r"[\s`*\"<>\[\](),、。「」→←⇒]+|\.\.+")
@@ -30,12 +31,12 @@ class Location:
     head: str
     number: int | None = None
     repositories: tuple[str, ...] = ()  # the current name first, then the fork's and former ones
-    ended: str | None = None  # "merged" or "closed"
+    ended: Ending | None = None
     on_remote: bool = True
 
 
 def misplaced(header: Header, location: Location) -> dict[Field, str]:
-    """Each field that names another place, with the value that would be right."""
+    """Each field that names another location, with the value that would be right."""
     wrong = {}
     if location.repositories and _other_repositories(header.text(Field.REPOSITORY), location):
         wrong[Field.REPOSITORY] = location.repositories[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.core.gate.judge import Case
 from bot.core.gate.verdict import Cause, Decision
 from bot.core.header.model import Field
+from bot.core.message import Message, Topic
 from bot.core.model import Drift
 from bot.core.names import read_sha, sha_matches
 
@@ -14,7 +15,7 @@ from bot.core.names import read_sha, sha_matches
 class Note:
     """Worth knowing, and never a block."""
 
-    message: str
+    message: Message
     url: str | None = None
 
 
@@ -38,12 +39,11 @@ class Report:
 
 def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterator[Note]:
     header = case.header
-    blocking = {finding.message for finding in decision.findings}
     for name, problem in header.problems.items():
-        if problem not in blocking:
+        if not decision.reports(problem):
             yield Note(problem, case.fold.origins[name].url or None)
     if blockers := header.text(Field.BLOCKERS):
-        yield Note(f"`BLOCKERS`: {blockers}")
+        yield Note(Topic.BLOCKERS(blockers=blockers))
     base = header.text(Field.BASE_SHA)
     if base and base_tip and not sha_matches(base, base_tip):
-        yield Note(f"The base branch has moved from `BASE_SHA` `{base[:7]}`.")
+        yield Note(Topic.BASE_MOVED(sha=base[:7]))

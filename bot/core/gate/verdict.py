@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bot.core.header.fold import Source
 from bot.core.header.model import Field, Value
+from bot.core.message import Message, Topic
 
 
 class Verdict(StrEnum):
@@ -28,6 +29,8 @@ class Verdict(StrEnum):
 
 
 class Cause(StrEnum):
+    """The kind of a finding. These values are stored in the audit log and printed in JSON."""
+
     UNREADABLE = "unreadable"
     NO_ID = "no_id"
     ID_CONFLICT = "id_conflict"
@@ -46,12 +49,11 @@ class Cause(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One real problem. Messages are plain text, with backticks around names and values."""
+    """One reason to block."""
 
     verdict: Verdict
     cause: Cause
-    headline: str  # short enough for a commit status
-    message: str
+    message: Message
     fix: Mapping[Field, Value] = field(default_factory=dict)  # the patch that removes it
     comment: Source | None = None  # the comment that brought it about
 
@@ -59,7 +61,7 @@ class Finding:
 @dataclass(frozen=True)
 class Decision:
     verdict: Verdict
-    headline: str
+    reason: Message  # the first finding's message, or why there is none
     findings: tuple[Finding, ...] = ()
 
     @property
@@ -69,7 +71,11 @@ class Decision:
     def has(self, cause: Cause) -> bool:
         return any(finding.cause is cause for finding in self.findings)
 
+    def reports(self, problem: Message) -> bool:
+        """Whether a finding already tells of this problem with a value, so that no note needs to."""
+        return any(("problem", problem) in finding.message.arguments for finding in self.findings)
 
-def unverified(reason: str, advice: str = "") -> Decision:
-    message = f"{reason[:1].upper()}{reason[1:]}{'' if reason.endswith('?') else '.'} {advice}".strip()
-    return Decision(Verdict.UNVERIFIED, reason, (Finding(Verdict.UNVERIFIED, Cause.UNREADABLE, reason, message),))
+
+def unverified(reason: Message, advice: Message | None = None) -> Decision:
+    message = Topic.UNVERIFIED(reason=reason, advice=advice or "")
+    return Decision(Verdict.UNVERIFIED, message, (Finding(Verdict.UNVERIFIED, Cause.UNREADABLE, message),))

@@ -38,10 +38,10 @@ class Fold:
 
     header: Header | None = None
     origins: Mapping[Field, Source] = field(default_factory=dict)
-    work_item: str | None = None  # the last ID in force; clearing the field does not make room for another job
+    work_item: str | None = None  # the last ID in force; it outlasts a cleared field, so another ID still conflicts
     conflict: Conflict | None = None
     newest: Source | None = None
-    description: Patch | None = None  # while its work item is the one in force
+    description: Patch | None = None  # the description's header, unless a later work item has replaced it
 
 
 def fold(patches: Iterable[Patch]) -> Fold:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bot.core.message import Message
+
 
 class Field(StrEnum):
     WORK_ITEM_ID = "WORK_ITEM_ID"
@@ -57,7 +59,7 @@ class Header:
     """
 
     values: Mapping[Field, Value] = field(default_factory=dict)
-    problems: Mapping[Field, str] = field(default_factory=dict)
+    problems: Mapping[Field, Message] = field(default_factory=dict)
 
     def text(self, name: Field) -> str | None:
         value = self.values.get(name)
@@ -73,5 +75,5 @@ class Reading:
     """A text's first header, if it has one, and remarks for its author."""
 
     header: Header | None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     attempted: bool = False  # no header was found, though its author seems to have meant one

@@ -10,15 +10,16 @@ from bot.core.header.syntax.fields import build_header, is_header
 from bot.core.header.syntax.keys import field_meant, field_misspelt, field_named, is_verbatim
 from bot.core.header.syntax.runs import Entry, find_runs
 from bot.core.header.syntax.values import is_empty, says_none, shown
+from bot.core.message import Message, Topic
 
 __all__ = ["MAX_TEXT_BYTES", "near_misses", "read_header"]
 
 _MAX_NEAR_MISSES = 5
 _SHORTEST_MARKER = len("WorkItemID:")
 _UNREAD = {
-    Block.UNDER_QUOTE: "is part of the quote above it, so it was not read; put a blank line after the quote.",
-    Block.QUOTE: "is in a quote, so it was not read; if it should count, write it outside the quote, without `>`.",
-    Block.COMMENT: "is in an HTML comment, so it was not read; if it should count, move it out of `<!-- -->`.",
+    Block.UNDER_QUOTE: Topic.HEADER_UNDER_QUOTE,
+    Block.QUOTE: Topic.HEADER_IN_QUOTE,
+    Block.COMMENT: Topic.HEADER_IN_COMMENT,
 }
 
 
@@ -28,7 +29,7 @@ def read_header(text: str, *, expected: bool = False) -> Reading:
     Where a header is `expected`, as in a description, a mere mention of one earns a note too.
     """
     if is_too_long(text):
-        return Reading(None, (f"The text is over {MAX_TEXT_BYTES:,} bytes long, so it was not read; shorten it.",))
+        return Reading(None, (Topic.TEXT_TOO_LONG(limit=MAX_TEXT_BYTES),))
     lines = list(scan(tidy(text)))
     runs = find_runs(lines)
     strays: list[Entry] = []
@@ -37,10 +38,7 @@ def read_header(text: str, *, expected: bool = False) -> Reading:
             header = build_header(run)
             notes = list(near_misses(run, header))
             if later := next(filter(is_header, runs), None):
-                notes.append(
-                    f"A later header on line {_start(later)} was not read, because only the first in a text counts; "
-                    "join the two, or post it as a comment of its own."
-                )
+                notes.append(Topic.LATER_HEADER(line=_start(later)))
             return Reading(header, (*notes, *_unread(lines, Block.UNDER_QUOTE)))
         strays += run
     notes = [*near_misses(strays, None)] or [*islice(_handover_without_marker(strays), 1)]
@@ -50,25 +48,25 @@ def read_header(text: str, *, expected: bool = False) -> Reading:
     return Reading(None, (*notes, *hidden), attempted=bool(notes))
 
 
-def near_misses(entries: list[Entry], header: Header | None) -> tuple[str, ...]:
+def near_misses(entries: list[Entry], header: Header | None) -> tuple[Message, ...]:
     return tuple(islice(_near_misses(entries, header), _MAX_NEAR_MISSES))
 
 
-def _handover_without_marker(entries: list[Entry]) -> Iterator[str]:
-    """Whoever writes this takes the old executor's grants for ended."""
+def _handover_without_marker(entries: list[Entry]) -> Iterator[Message]:
+    """Notes an `EXECUTOR` outside any header. Its author believes that the old executor's grants have ended."""
     for entry in entries:
         if entry.shape.field is Field.EXECUTOR and is_verbatim(entry.shape.key) and not is_empty(entry.value):
-            yield f"`EXECUTOR` on line {entry.number} was not read, because it is in no header; add `WORK_ITEM_ID`."
+            yield Topic.LONE_EXECUTOR(line=entry.number)
 
 
-def _mentions(lines: list[Line]) -> Iterator[str]:
+def _mentions(lines: list[Line]) -> Iterator[Message]:
     for number, _, text, _ in lines:
         if Field.WORK_ITEM_ID in text:
-            yield f"Line {number} names `WORK_ITEM_ID` without giving it; write `WORK_ITEM_ID: ID` on its own line."
+            yield Topic.ID_ONLY_MENTIONED(line=number)
 
 
-def _unread(lines: list[Line], block: Block) -> Iterator[str]:
-    """A note, if the lines in this place would have been a header anywhere else."""
+def _unread(lines: list[Line], block: Block) -> Iterator[Message]:
+    """A note, if the lines in this kind of block would have been a header anywhere else."""
     hidden = [line for line in lines if line[1] is block]
     exposed = (
         (number, Block.TEXT, unquoted(part), after_blank)
@@ -77,10 +75,10 @@ def _unread(lines: list[Line], block: Block) -> Iterator[str]:
         for part in break_escaped(text).split("\n")
     )
     if run := next(filter(is_header, find_runs(exposed)), None):
-        yield f"The header on line {_start(run)} {_UNREAD[block]}"
+        yield _UNREAD[block](line=_start(run))
 
 
-def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[str]:
+def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[Message]:
     """Notes on keys that were probably meant as fields. Without a header, only a marker's slip is worth one."""
     seen = set()
     for entry in entries:
@@ -95,9 +93,9 @@ def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[str]:
         if not header and not entry.more and is_empty(entry.value) and not _revokes(meant, entry):
             continue
         if has_remark or not field_named(bare):
-            yield f"{shown(key)} on line {entry.number} is not a field, so it was not read; did you mean `{meant}`?"
+            yield Topic.UNKNOWN_FIELD(key=shown(key), line=entry.number, field=meant)
         elif is_verbatim(key):
-            yield f"`{meant}` on line {entry.number} was not read; a table needs exactly two columns, field and value."
+            yield Topic.WIDE_TABLE(field=meant, line=entry.number)
 
 
 def _revokes(name: Field, entry: Entry) -> bool:

@@ -11,6 +11,7 @@ from bot.core.header.syntax.blocks import Block, Line, scan
 from bot.core.header.syntax.characters import is_too_long, narrow, tidy
 from bot.core.header.syntax.fields import build_header, read_receipt
 from bot.core.header.syntax.runs import find_runs
+from bot.core.message import Message
 from bot.core.names import COMMON_ACTIONS, action_name, id_key, read_sha
 
 _COMMAND = re.compile(r"\s*+/handoff(?:\s++(\S++)|$)", re.I)
@@ -26,7 +27,7 @@ class Command:
     name: str
     argument: str
     patch: Header | None
-    notes: tuple[str, ...] = ()  # on keys of a `set` that were not read
+    notes: tuple[Message, ...] = ()  # on keys of a `set` that were not read
 
 
 def read_commands(text: str) -> tuple[Command, ...]:
@@ -52,7 +53,7 @@ def _command(found: re.Match[str], lines: list[Line]) -> Command:
     number, _, line, _ = lines[0]
     name, argument = id_key(found[1] or ""), line[found.end() :].strip()
     patch = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     if name == "check":
         argument = f"{argument} {_wrapped(argument, lines[1:])}".strip()
     elif name == "sync" and (sha := read_sha(argument)):
@@ -65,7 +66,7 @@ def _command(found: re.Match[str], lines: list[Line]) -> Command:
 
 
 def _wrapped(argument: str, below: list[Line]) -> str:
-    """The next line, where it can only be the rest of the argument. Left out, it would turn a question into a pass."""
+    """The next line, if it can only be the rest of the argument. Ignoring a wrapped SHA would give a wrong pass."""
     text = next((line.strip() for _, block, line, _ in below if line.strip() and block not in _NOT_CONTENT), "")
     if not text or below[0][1] in (Block.QUOTE, Block.UNDER_QUOTE):
         return ""
@@ -74,8 +75,8 @@ def _wrapped(argument: str, below: list[Line]) -> str:
     return text if has_sha or (not argument and action_name(words[0].strip("`")) in COMMON_ACTIONS) else ""
 
 
-def _fields(lines: list[Line]) -> tuple[Header | None, tuple[str, ...]]:
-    """The run that starts on the command's line or, if that is bare, on the next. One further down is not its own."""
+def _fields(lines: list[Line]) -> tuple[Header | None, tuple[Message, ...]]:
+    """Reads the fields of a `set`. They must start on the command's line or, if nothing is there, on the next."""
     first = next((number for number, block, text, _ in lines if text and block not in _NOT_CONTENT), None)
     run = next(find_runs(lines), None) if first else None
     if not run or (run[0].number != first and not run[0].shape.is_row):

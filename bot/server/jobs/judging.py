@@ -9,6 +9,7 @@ from bot.core.model import Pull
 from bot.github.errors import NotFoundError
 from bot.pulls.evaluate import HeadTrust, evaluate
 from bot.pulls.thread import Thread, is_insider
+from bot.render.words import headline
 from bot.server.jobs.context import JobContext
 from bot.server.publish.status import Corrections
 from bot.server.queue.nudges import Reason
@@ -62,7 +63,7 @@ def _head_trust(context: JobContext, pull: Pull) -> HeadTrust:
 
 def _entry(pull: Pull, report: Report, insider: bool) -> Entry:
     case, decision = report.case, report.decision
-    verdict = PullVerdict(pull.number, decision.verdict, decision.headline, insider, case.policy.observe)
+    verdict = PullVerdict(pull.number, decision.verdict, headline(decision.reason), insider, case.policy.observe)
     return Entry(pull.head, member_of(pull, case.header, insider), verdict, trailing=case.location.head != pull.head)
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.core.gate.commit_status import PullVerdict, deciding, status_for
+from bot.core.gate.commit_status import PullVerdict, deciding
 from bot.core.model import Status
 from bot.github.errors import GitHubError
+from bot.render.status import status_for
 from bot.server.publish.access import RepositoryAccess
 from bot.server.store.index import Index
 

@@ -18,6 +18,7 @@ from bot.core.header.syntax.lines import split_at_breaks
 from bot.core.header.syntax.lists import MAX_LIST_LENGTH, actions_in, granted_items, list_items
 from bot.core.header.syntax.runs import Entry
 from bot.core.header.syntax.values import is_empty, plain, says_none, shown, without_remarks
+from bot.core.message import Message, Topic
 from bot.core.names import id_key, read_sha
 
 MAX_ID_LENGTH = 200
@@ -34,7 +35,7 @@ _NO_RECEIPT_YET = re.compile(
 
 class Stated(NamedTuple):
     value: Value
-    problem: str = ""
+    problem: Message | None = None
     is_revocation: bool = False
 
 
@@ -45,7 +46,7 @@ def is_header(entries: Iterable[Entry]) -> bool:
 
 def build_header(entries: Iterable[Entry]) -> Header:
     values: dict[Field, Value] = {}
-    problems: dict[Field, str] = {}
+    problems: dict[Field, Message] = {}
     first: dict[Field, tuple[int, frozenset[str]]] = {}  # its line, and its value as compared
     for entry in _distinct(entries):
         name = entry.shape.field
@@ -58,9 +59,12 @@ def build_header(entries: Iterable[Entry]) -> Header:
         elif name in SHA_FIELDS and isinstance(before, str) and isinstance(value, str) and _agree(before, value):
             values[name] = max(before, value, key=len)
         elif not problem and _compared(value) != first[name][1]:
-            problem = (
-                f"`{name}` is given twice, as {_described(before)} on line {first[name][0]} "
-                f"and as {_described(value)} on line {entry.number}; delete one of the two lines."
+            problem = Topic.GIVEN_TWICE(
+                field=name,
+                first=_described(before),
+                first_line=first[name][0],
+                second=_described(value),
+                second_line=entry.number,
             )
         if problem:
             problems[name] = problem
@@ -88,7 +92,7 @@ def _read(entry: Entry) -> Stated:
     lines = [_trimmed(part) for part in split_at_breaks(entry.value)] if entry.value else []
     if name in LIST_FIELDS:
         if len(entry.value) + sum(len(line.body) for line in entry.more) > MAX_LIST_LENGTH:
-            return Stated(None, f"`{name}` is over {MAX_LIST_LENGTH:,} characters long; list only what matters.")
+            return Stated(None, Topic.LIST_TOO_LONG(field=name, limit=MAX_LIST_LENGTH))
         return _read_list(name, lines + _list_lines(entry))
     # Wrapped lines make one sentence; bullets stay apart.
     text = " ".join(lines) + "".join(("; " if line.is_bullet else " ") + line.body for line in entry.more)
@@ -99,11 +103,7 @@ def _read(entry: Entry) -> Stated:
     if name in SHA_FIELDS:
         if sha := read_sha(text):
             return Stated(sha)
-        return Stated(
-            None,
-            f"`{name}` is {shown(value)}, which is not one commit SHA; "
-            "give a single SHA of 7 or more hex digits, as `git rev-parse` prints it.",
-        )
+        return Stated(None, Topic.NOT_A_SHA(field=name, value=shown(value)))
     if name is Field.WORK_ITEM_ID:
         value = _id(text)
         return Stated(None, _too_long(name, value)) if len(value) > MAX_ID_LENGTH else Stated(value)
@@ -153,8 +153,8 @@ def _id(text: str) -> str:
     return plain(found[1] if found else text)
 
 
-def _too_long(name: Field, value: str) -> str:
-    return f"`{name}` is {shown(value)}, which is over {MAX_ID_LENGTH} characters long; use a shorter ID."
+def _too_long(name: Field, value: str) -> Message:
+    return Topic.ID_TOO_LONG(field=name, value=shown(value), limit=MAX_ID_LENGTH)
 
 
 def _compared(value: Value) -> frozenset[str]:
@@ -165,5 +165,5 @@ def _agree(sha: str, other: str) -> bool:
     return sha.startswith(other) or other.startswith(sha)
 
 
-def _described(value: Value) -> str:
-    return shown(", ".join(value) if isinstance(value, tuple) else value) if value else "empty"
+def _described(value: Value) -> str | Message:
+    return shown(", ".join(value) if isinstance(value, tuple) else value) if value else Topic.EMPTY()

@@ -1,0 +1,66 @@
+"""How a call ends. A refusal is an outcome like any other, so that a caller has no exceptions to handle."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import ParamSpec, Self
+
+from bot.core.model import UnreadableError
+from bot.core.refusal import EXIT_CODES, RefusalError
+from bot.language import tr
+
+Arguments = ParamSpec("Arguments")
+FAILURES = (RefusalError, UnreadableError, OSError)
+
+
+class UsageError(Exception):
+    """The caller's arguments make no sense. Nothing was read or changed."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str  # a key of EXIT_CODES
+    text: str
+    details: Mapping[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, status: str, lines: list[str], details: Mapping[str, object]) -> Self:
+        return cls(status, "\n".join([f"STATUS = {status}", *lines]), details)
+
+    @classmethod
+    def of_failure(cls, error: RefusalError | UnreadableError | OSError) -> Self:
+        refusal = _as_refusal(error)
+        lines = [f"MUTATION = {refusal.mutation}", refusal.cause, tr("Next: {step}", step=refusal.next_step)]
+        details = {"mutation": refusal.mutation, "error": refusal.cause, "next": refusal.next_step}
+        return cls.of(refusal.status, lines, details | refusal.details)
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.status]
+
+    @property
+    def as_json(self) -> dict[str, object]:
+        return {"status": self.status, **self.details}
+
+
+def whole_call(call: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
+    """Makes a function return its refusals and failures as outcomes."""
+
+    @wraps(call)
+    def guarded(*arguments: Arguments.args, **options: Arguments.kwargs) -> Outcome:
+        try:
+            return call(*arguments, **options)
+        except FAILURES as error:
+            return Outcome.of_failure(error)
+
+    return guarded
+
+
+def _as_refusal(error: RefusalError | UnreadableError | OSError) -> RefusalError:
+    if isinstance(error, UnreadableError):
+        cause = tr("{sentence}.", sentence=error)
+        return RefusalError("UNVERIFIED", cause, tr("Check the network and your token, then try again."))
+    if isinstance(error, OSError):
+        cause = f"{error.strerror}: {error.filename}."
+        return RefusalError("ERROR", cause, tr("Check the path and its permissions, then try again."))
+    return error

@@ -1,0 +1,45 @@
+"""`template`: a header filled from live git state."""
+
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+from bot.agent.checkout import Checkout
+from bot.agent.outcome import Outcome, whole_call
+from bot.agent.selection import FROM_CHECKOUT, Selection
+from bot.core.gate.location import Location
+from bot.core.gate.question import question_for
+from bot.core.header.model import Field, Header, Value
+from bot.core.header.template import live_header, new_id
+from bot.core.header.writer import write_header
+from bot.language import tr
+
+
+@whole_call
+def template(
+    folder: Path,
+    work_item: str | None = None,
+    *,
+    predecessors: Sequence[str] = (),
+    executor: str | None = None,
+    role: str | None = None,
+    allow: Sequence[str] = (),
+    selection: Selection = FROM_CHECKOUT,
+) -> Outcome:
+    """The header names the remote branch's head, since that is the commit that the next agent will get."""
+    checkout = Checkout(folder, selection)
+    branch, local = checkout.branch, checkout.head()
+    head = checkout.remote.tip(branch) or local
+    location = Location(branch, head, selection.number, checkout.repositories)
+    live = live_header(location, work_item or new_id(date.today(), branch))  # noqa: DTZ011 (the user's own date)
+    given: dict[Field, Value] = {
+        Field.PREDECESSOR_WORK_ITEM: tuple(predecessors),
+        Field.EXECUTOR: executor,
+        Field.ROLE: role,
+        Field.AUTHORIZED_ACTIONS: question_for(",".join(allow), None).actions,
+    }
+    header = Header({**live.values, **{name: value for name, value in given.items() if value}})
+    warning = None
+    if head != local:
+        warning = tr("This names the remote's head, {head}; the local one is {local}.", head=head[:7], local=local[:7])
+    return Outcome("OK", write_header(header), {"header": dict(header.values), "warning": warning})

@@ -1,0 +1,25 @@
+"""The commit status, in the form that GitHub accepts."""
+
+import re
+from collections.abc import Collection
+
+from bot.core.gate.commit_status import PullVerdict, deciding
+from bot.core.model import Status
+from bot.language import tr
+
+MAX_DESCRIPTION = 140
+_REJECTED = re.compile("[^\x20-\ud7ff\ue000-\uffff]")  # GitHub refuses 4-byte characters
+
+
+def status_for(verdicts: Collection[PullVerdict]) -> Status:
+    """The status of a commit that is the head of these pull requests."""
+    decider = deciding(verdicts)
+    verdict = str(decider.verdict)
+    if sum(other.insider == decider.insider for other in verdicts) > 1:
+        verdict = tr("{verdict} in #{number}", verdict=verdict, number=decider.number)
+    if decider.observe and not decider.verdict.passes:
+        verdict = tr("{verdict} would block (observe mode)", verdict=verdict)
+    description = _REJECTED.sub("?", " ".join(f"{verdict}: {decider.headline}".replace("`", "").split()))
+    if len(description) > MAX_DESCRIPTION:
+        description = description[: MAX_DESCRIPTION - 1] + "…"
+    return Status(decider.state, description)

@@ -1,0 +1,35 @@
+"""Putting the core's messages into words, in the user's language."""
+
+from enum import StrEnum
+
+from bot.core.message import Message, MessageError, Topic
+from bot.language import tr
+from bot.render.catalogue import HEADLINES, SENTENCES, TERMS
+
+
+def words(value: object) -> str:
+    """A message in full. Anything else that can be a message's argument is accepted too."""
+    if isinstance(value, MessageError):
+        return words(value.message)
+    if isinstance(value, Message):
+        arguments = _arguments(value)
+        if value.topic is Topic.UNVERIFIED:
+            arguments["reason"] = as_sentence(str(arguments["reason"]))
+        return tr(SENTENCES[value.topic], **arguments).strip()
+    if isinstance(value, tuple):
+        return ", ".join(map(words, value))
+    return tr(value) if isinstance(value, StrEnum) and value in TERMS else str(value)
+
+
+def headline(message: Message) -> str:
+    """The short form of a verdict's reason."""
+    return tr(HEADLINES[message.topic], **_arguments(message))
+
+
+def as_sentence(phrase: str) -> str:
+    capitalised = phrase[:1].upper() + phrase[1:]
+    return capitalised if phrase.endswith(("?", "？")) else tr("{sentence}.", sentence=capitalised)
+
+
+def _arguments(message: Message) -> dict[str, object]:
+    return {name: value if isinstance(value, int) else words(value) for name, value in message.arguments}
