@@ -32,7 +32,10 @@ def cycle() -> None:
 
 
 def step(run: Callable[..., "Report"]) -> click.Command:
-    """Makes a command that prints its report or refusal. A cycle belongs to the repository, so no session matters."""
+    """Registers a function as a command that prints its report or refusal.
+
+    `--session` is accepted but unused, because a cycle belongs to the repository and not to a session.
+    """
 
     @functools.wraps(run)
     def command(as_json: bool, session: str | None, **arguments: Any) -> None:

@@ -16,7 +16,7 @@ from bot.local.session import session_id
 if TYPE_CHECKING:
     from bot.local.git import Git
 
-Result = tuple[dict[str, Any], str]  # for --json, and for people
+Result = tuple[dict[str, Any], str]  # the result for --json, and the text for people
 tool_argument = click.argument("tool", type=click.Choice(["claude", "codex", "cursor"]))
 user_option = click.option("--user", is_flag=True, help="For all of your projects, not only this working tree.")
 

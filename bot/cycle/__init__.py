@@ -1,1 +1,1 @@
-"""The cycle: read at one commit, work, write back, read back."""
+"""The pinned cycle: read files at one commit, do the work, push the results, and confirm that they arrived."""

@@ -1,6 +1,7 @@
-"""`apply`: look at the remote, push what is lacking, look again.
+"""`apply`: check the remote, push the staged files if it lacks them, and check it again.
 
-Only a look ends the cycle, so a first run, a run after a crash and a run that lost a race all take the same path.
+The cycle ends only when a check finds the files on the remote. A first run, a run after a crash and a run that lost a
+race therefore all take the same path.
 """
 
 import shlex
@@ -51,7 +52,10 @@ def _branch_name(git: Git, typed: str) -> str:
 
 
 def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, to: str | None) -> Report | None:
-    """The result, if the remote holds the files where they were to go."""
+    """Returns the final report if the files have reached the pinned branch or the `--to` branch, and otherwise None.
+
+    Reaching the pinned branch also ends the cycle.
+    """
     git = store.git
     commit = landing.landed(git, cycle, blobs, tip)
     now = trees.blob_ids(git, tip, blobs) if blobs else {}
@@ -92,7 +96,10 @@ def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str
 
 
 def _refuse_if_proposed(remote: Remote, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> None:
-    """Asking whether a proposal has been merged must not push it past its review."""
+    """Refuses a plain `apply` if the last attempt was `apply --to` another branch.
+
+    Users run `apply` to learn whether that branch has been merged, and doing so must not bypass its review.
+    """
     if not cycle.attempts or (attempt := cycle.attempts[-1]).branch == cycle.branch:
         return
     _refuse_if_stale(remote.git, cycle, tip)
@@ -125,17 +132,20 @@ def _refuse_if_stale(git: Git, cycle: Cycle, tip: str) -> None:
 
 
 def _lease(remote: Remote, cycle: Cycle, branch: str, tip: str) -> str | None:
-    """The head of the `--to` branch, provided that it is nobody else's: moving `production` would deploy."""
+    """Returns the head of the `--to` branch for the push to replace, or None if the branch does not exist.
+
+    Refuses a branch that holds anyone else's work, because moving a branch such as `production` could deploy it.
+    """
     head = landing.fetched_tip(remote, branch)
     ours = {attempt.commit for attempt in cycle.attempts}
-    if not head or head in (*ours, tip) or _is_spent(remote.git, head, tip):
+    if not head or head in (*ours, tip) or _is_merged_cycle_commit(remote.git, head, tip):
         return head
     cause = f"{branch} exists already, and is not this cycle's."
     raise RefusalError("BLOCKED_COLLISION", cause, "Give --to a new branch name.")
 
 
-def _is_spent(git: Git, head: str, tip: str) -> bool:
-    """Whether this is an earlier cycle's one commit, left behind on its branch by a merge."""
+def _is_merged_cycle_commit(git: Git, head: str, tip: str) -> bool:
+    """Whether `head` is an earlier cycle's single commit, whose files have since been merged into `tip`."""
     fields, _, message = git.run("cat-file", "commit", head).decode(errors="replace").partition("\n\n")
     parents = [line.removeprefix("parent ") for line in fields.split("\n") if line.startswith("parent ")]
     if not message.startswith(f"{_SUBJECT}\n") or len(parents) != 1 or not git.is_ancestor(parents[0], tip):

@@ -18,7 +18,7 @@ def diff(git: Git, change: Change) -> str:
 
 
 def _readable(patch: bytes) -> str:
-    """Line by line, since the two sides may be in different encodings."""
+    """Decodes a patch as UTF-8 or CP932, line by line, because its two sides may be in different encodings."""
     lines = []
     for line in patch.split(b"\n"):
         try:

@@ -1,4 +1,4 @@
-"""What the user typed, checked: names, files and destinations."""
+"""Checking what the user typed: participants' names, files and destinations."""
 
 import difflib
 import os
@@ -16,7 +16,7 @@ _GIT_FOLDER = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
 
 
 def participant(name: str, known: Collection[str], where: str, otherwise: str) -> str:
-    """The name as the context file spells it."""
+    """Returns the name as `known` spells it, or refuses and suggests similar names."""
     spellings = {id_key(each): each for each in known}
     if id_key(name) in spellings:
         return name if name in known else spellings[id_key(name)]
@@ -27,7 +27,7 @@ def participant(name: str, known: Collection[str], where: str, otherwise: str) -
 
 
 def as_text(data: bytes) -> str:
-    """Raises ValueError."""
+    """Decodes the bytes and turns CRLF into LF. Raises ValueError if they are not text."""
     return decode_text(data).replace("\r\n", "\n")
 
 
@@ -51,7 +51,7 @@ def read_submission(file: str) -> str:
 
 
 def split_pair(option: str, pair: str, second: str = "FILE") -> tuple[str, str]:
-    """Either side may hold `=`, so a split that names an existing file wins."""
+    """Splits `DEST=FILE`. Either side may contain `=`, so a split whose FILE exists is preferred."""
     splits = [(pair[:at], pair[at + 1 :]) for at in range(1, len(pair) - 1) if pair[at] == "="]
     if not splits:
         advice = f"Write {option} DEST={second}, where DEST is the path in the repository."

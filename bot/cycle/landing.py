@@ -10,7 +10,7 @@ from bot.local.remote import Remote
 
 
 def live_tip(remote: Remote, cycle: Cycle) -> str:
-    """The pinned branch's tip now, fetched."""
+    """Fetches and returns the pinned branch's current tip. Refuses if the branch has been deleted."""
     if tip := fetched_tip(remote, cycle.branch):
         return tip
     advice = "Restore the branch, or run handoff cycle discard, which keeps a copy of the work."
@@ -28,7 +28,7 @@ def staged_blobs(git: Git, cycle: Cycle) -> dict[str, str]:
 
 
 def landed(git: Git, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> str | None:
-    """The commit of the pinned branch by which an earlier push of exactly these files arrived."""
+    """Returns the commit that brought exactly these files into the pinned branch, if an earlier push got there."""
     for attempt in reversed(cycle.attempts):
         if attempt.blobs != blobs:
             continue
@@ -41,14 +41,17 @@ def landed(git: Git, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> str | 
 
 
 def first_holding(git: Git, since: str, tip: str, blobs: Mapping[str, str]) -> str | None:
-    """Goes by content, because a squash or a rebase gives the same change another id."""
+    """Returns the first commit after `since`, on the way to `tip`, that holds all of these files.
+
+    It compares content, because a squash or a rebase gives the same change another commit id.
+    """
     walk = ("rev-list", "--first-parent", "--reverse", "--ignore-missing", tip, f"^{since}", "--", *blobs)
     commits = git.text(*walk, env={"GIT_LITERAL_PATHSPECS": "1"}).split()
     return next((commit for commit in commits if trees.blob_ids(git, commit, blobs) == blobs), None)
 
 
 def proposal(remote: Remote, cycle: Cycle) -> Attempt | None:
-    """The newest commit of `apply --to` that its branch still holds."""
+    """Returns the newest attempt of `apply --to` whose commit is still on the branch that it was pushed to."""
     for attempt in reversed(cycle.attempts):
         tip = attempt.branch != cycle.branch and fetched_tip(remote, attempt.branch)
         if tip and remote.git.is_ancestor(attempt.commit, tip):

@@ -1,4 +1,4 @@
-"""A cycle as it is saved. It holds content, not object ids, so that git's garbage collection cannot take any."""
+"""A cycle as it is saved. It holds files' content, not object ids, because git could prune the objects."""
 
 import base64
 import shlex
@@ -72,7 +72,7 @@ class Cycle:
     corrections: tuple[str, ...] = ()
     staged: Staged | None = None
     attempts: tuple[Attempt, ...] = ()
-    unstaged: tuple[Change, ...] = ()  # replaced by a later `stage`, and kept for the copy
+    unstaged: tuple[Change, ...] = ()  # dropped by a later `stage`, and kept for the copy made when the cycle ends
 
     @property
     def phase(self) -> Phase:

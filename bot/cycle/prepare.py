@@ -1,4 +1,4 @@
-"""Opening a cycle: `prepare` pins a commit and copies what is to be read, and `start` fixes that pin."""
+"""Opening a cycle: `prepare` pins a commit and copies the files to read, and `start` makes that pin final."""
 
 import os
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""What a step says, to people and to programs."""
+"""The output of a cycle command, as text for people and as JSON for programs."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -13,7 +13,7 @@ class Report:
 
 
 def report(cycle: Cycle | None, blocks: Iterable[str], advice: str | None = None, **details: object) -> Report:
-    """`cycle` is as the step left it. Empty blocks are skipped."""
+    """Builds a command's report from the cycle as the command left it (None if idle). Empty blocks are skipped."""
     advice = advice or next_step(cycle)
     result: dict[str, object] = {"status": "OK", "phase": Phase.IDLE, "pin": None, "outstanding": []}
     if cycle:

@@ -1,4 +1,7 @@
-"""The work of a started cycle: `read`, `submit` and `correct`. They stay open after `stage`, which can be redone."""
+"""The commands of a started cycle: `read`, `submit` and `correct`.
+
+They still work after `stage`, because staging can be repeated.
+"""
 
 import shlex
 from dataclasses import replace

@@ -45,7 +45,7 @@ def stage(request: Request) -> Report:
 
 
 def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
-    """Staging anew on top of results that did arrive would write them a second time."""
+    """Refuses if the staged files have already reached the branch, because staging again would write them twice."""
     blobs = landing.staged_blobs(remote.git, cycle)
     if commit := landing.landed(remote.git, cycle, blobs, landing.live_tip(remote, cycle)):
         cause = f"What was staged has already reached {cycle.branch}, as {commit[:7]}."
@@ -64,7 +64,7 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
             raise RefusalError("ERROR", "Nothing was given to stage.", advice)
     if sum(pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
         raise RefusalError("ERROR", "Standard input is given for two destinations.", "Put one of them in a file.")
-    if not git.commit(cycle.pin):  # the clone was made anew
+    if not git.commit(cycle.pin):  # the repository was cloned again after `prepare`
         store.remote(cycle).fetch(cycle.pin)
     pin = trees.listing(git, cycle.pin)
     bases = dict(_resolved(git, pair) for pair in request.resolved)
@@ -112,6 +112,7 @@ def _before(git: Git, tree: Mapping[str, trees.Entry], path: str, *, new: bool) 
 
 
 def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, trees.Entry]) -> Change:
+    """Merges a staged change with the file's version at `tip`, or refuses if that is not possible."""
     path = change.path
     resolved = shlex.quote(f"{path}={tip[:12]}")
     advice = "Stage again with another destination for it, or without it."

@@ -1,4 +1,4 @@
-"""Taking stock: `status` says where the work is, and `discard` says the same as it sets the work aside."""
+"""`status` and `discard`. Both report which of the cycle's work has reached the remote."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from bot.local.git import Git
 
 @dataclass(frozen=True)
 class Pushed:
-    """What the remote says of earlier pushes."""
+    """What became of the cycle's earlier pushes, according to the remote."""
 
     branch: str | None = None  # the branch that holds the staged files
     note: str = ""

@@ -13,7 +13,7 @@ from bot.local.git import Git
 from bot.local.remote import Remote, remote_names
 from bot.local.state import StateFile, state_folder
 
-PIN_REF = "refs/handoff/cycle-pin"  # keeps the pinned commit from being collected
+PIN_REF = "refs/handoff/cycle-pin"  # keeps git's garbage collection from pruning the pinned commit
 _CYCLE = TypeAdapter(Cycle)
 
 
@@ -42,14 +42,14 @@ class Store:
         self.file.save(_CYCLE.dump_python(cycle))
 
     def remote(self, cycle: Cycle) -> Remote:
-        """The remote that was pinned, whichever worktree or branch is asking now."""
+        """Returns the remote that `prepare` used, whichever worktree or branch this command runs in."""
         if cycle.remote not in remote_names(self.git) and ":" not in cycle.remote:
             cause = f"This cycle uses the remote `{cycle.remote}`, which the repository no longer has."
             raise RefusalError("ERROR", cause, f"Add it again: git remote add {cycle.remote} URL")
         return Remote(self.git, cycle.remote)
 
     def end(self, cycle: Cycle, outcome: str) -> Path:
-        """Makes the cycle idle, once its work has been copied to the folder returned."""
+        """Copies the cycle's work to a folder, ends the cycle, and returns that folder."""
         folder = self.file.path.parent / "cycles" / f"{cycle.id}-{outcome}"
         files = {f"staged/{change.path}": change.after for change in cycle.changes}
         files |= {f"unstaged/{number}/{change.path}": change.after for number, change in enumerate(cycle.unstaged, 1)}

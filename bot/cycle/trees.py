@@ -36,7 +36,7 @@ def blob_ids(git: Git, commit: str, paths: Collection[str]) -> dict[str, str]:
 
 
 def obstacle(tree: Mapping[str, Entry], path: str) -> str | None:
-    """Why no plain file can be at this path."""
+    """Returns the reason why no plain file can be written at this path, or None if one can."""
     for parent in map(str, PurePosixPath(path).parents):
         if parent in tree and tree[parent].kind != "folder":
             return f"{parent} is a {tree[parent].kind}"
@@ -48,7 +48,7 @@ def content(git: Git, tree: Mapping[str, Entry], path: str) -> bytes | None:
 
 
 def read_files(git: Git, commit: str, tree: Mapping[str, Entry], paths: list[str]) -> dict[str, bytes]:
-    """Many files in one call. Links are followed; one that leads to no file of the commit is left out."""
+    """Reads many files in one git call. Symlinks are followed, and left out if they lead to no file in the commit."""
     names = "".join(f"{commit}:{path}\n" if tree[path].mode == LINK else f"{tree[path].oid}\n" for path in paths)
     stream = io.BytesIO(git.run("cat-file", "--batch", "--follow-symlinks", stdin=os.fsencode(names)))
     files = {}
@@ -77,11 +77,12 @@ def write_tree(git: Git, base: str | None, blobs: Mapping[str, str]) -> str:
     for name, inside in folders.items():
         entries[name] = Entry("040000", write_tree(git, entries[name].oid if name in entries else None, inside))
     lines = "".join(f"{e.mode} {_TYPES.get(e.mode, 'blob')} {e.oid}\t{name}\0" for name, e in entries.items())
-    return git.text("mktree", "-z", "--missing", stdin=os.fsencode(lines))  # a partial clone lacks most blobs
+    # `--missing`, because a partial clone lacks most blobs.
+    return git.text("mktree", "-z", "--missing", stdin=os.fsencode(lines))
 
 
 def write_commit(git: Git, parent: str, blobs: Mapping[str, str], message: str) -> str:
-    # Unlike `git commit`, the plumbing does not read this setting.
+    # Unlike `git commit`, `git commit-tree` does not read `commit.gpgSign` itself.
     sign = ["-S"] if git.maybe("config", "--type=bool", "commit.gpgSign") == "true" else []
     tree = write_tree(git, parent, blobs)
     try:

@@ -1,1 +1,1 @@
-"""This machine: git, the session, and state on disk."""
+"""Access to this machine: running git, identifying the session, and keeping state on disk."""

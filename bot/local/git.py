@@ -72,7 +72,7 @@ class Git:
         return os.fsdecode(self.run(*arguments, stdin=stdin, env=env)).removesuffix("\n")
 
     def maybe(self, *arguments: str) -> str | None:
-        """For commands whose failure means "no"."""
+        """Like `text`, but returns None if git fails. It is for commands whose failure means "no"."""
         try:
             return self.text(*arguments)
         except GitError:
@@ -80,20 +80,20 @@ class Git:
 
     @cached_property
     def config(self) -> dict[str, str]:
-        """The last value of each key. Sections and names are in lower case."""
+        """Git's configuration, with the last value of each key. Sections and names are in lower case."""
         entries = (entry.partition("\n") for entry in self.text("config", "--list", "-z").split("\0") if entry)
         return {key: value for key, _, value in entries}
 
     def within(self, paths: Iterable[Path]) -> list[str]:
-        """Those of these resolved paths that lie in this working tree, from its root."""
+        """Returns those of these resolved paths that lie in this working tree, relative to its root."""
         return [path.relative_to(self.root).as_posix() for path in paths if path.is_relative_to(self.root)]
 
     def commit(self, name: str) -> str | None:
-        """The commit that a name or SHA stands for, if it is here."""
+        """Returns the commit that a name or SHA stands for, or None if this clone does not have it."""
         return self.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
 
     def branch(self) -> str | None:
-        """None on a detached HEAD."""
+        """Returns the current branch's name, or None on a detached HEAD."""
         ref = self.maybe("symbolic-ref", "--quiet", "HEAD")
         return ref and ref.removeprefix("refs/heads/")
 
@@ -107,7 +107,7 @@ class Git:
         return not name.startswith("-") and self.maybe("check-ref-format", f"refs/heads/{name}") is not None
 
     def file(self, commit: str, path: str) -> bytes | None:
-        """A file's stored bytes in a commit that is here. None if it has no such file."""
+        """Returns a file's stored bytes in a commit that this clone has, or None if the commit has no such file."""
         entry = self.text(
             "ls-tree", "-z", "--full-tree", commit, "--", path, env={"GIT_LITERAL_PATHSPECS": "1"}
         ).split()

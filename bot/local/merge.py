@@ -7,7 +7,7 @@ from bot.local.git import Git, GitError
 
 
 def merge(git: Git, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """None on a conflict, which any two different edits of a binary file are."""
+    """Returns the merged bytes, or None on a conflict. Two different edits of a binary file always conflict."""
     if theirs in (base, ours):
         return ours
     if ours == base:

@@ -1,4 +1,4 @@
-"""A git remote as it is now. Remote-tracking branches are only a cache, and are never taken for it."""
+"""Reading from and pushing to a git remote. Remote-tracking branches are never used, because they may be stale."""
 
 import os
 import re
@@ -30,7 +30,7 @@ class Remote:
         chosen = map(git.config.get, (f"branch.{branch}.pushremote", "remote.pushdefault"))
         usual = [git.config.get(f"branch.{branch}.remote"), "origin"]
         if git.config.get(f"branch.{branch}.merge") != f"refs/heads/{branch}":
-            usual.reverse()  # a branch cut from `upstream/main` follows that, but belongs in the fork
+            usual.reverse()  # a branch made from `upstream/main` tracks that, but is pushed to the fork
         for name in (*chosen, *usual, *(names if len(names) == 1 else ())):
             if name and (name in names or _HOSTED.fullmatch(name)):
                 return cls(git, name)
@@ -59,7 +59,7 @@ class Remote:
         return self.heads(branch).tips.get(branch)
 
     def fetch(self, sha: str) -> None:
-        """Makes sure that a commit is here. No ref, FETCH_HEAD, index or working file changes."""
+        """Fetches a commit if this clone lacks it. No ref, FETCH_HEAD, index or working file changes."""
         if not self.git.commit(sha):
             quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
             self._reach(_TRANSFER_SECONDS, "fetch", *quietly, "--", self.name, sha)
@@ -75,7 +75,7 @@ class Remote:
             self.git.run("push", *options, "--", self.name, f"{sha}:{ref}", timeout=_TRANSFER_SECONDS)
         except GitError:
             try:
-                tip = self.tip(branch)  # the push may have arrived, and only its answer been lost
+                tip = self.tip(branch)  # the push may have succeeded although its reply was lost
             except RefusalError as unreachable:
                 unreachable.mutation = "UNKNOWN"
                 raise

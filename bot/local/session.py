@@ -1,4 +1,4 @@
-"""Who is asking. Never the folder: two agents in one folder are two sessions."""
+"""Identifying the session that runs a command. The folder plays no part, because two agents can share one."""
 
 import os
 

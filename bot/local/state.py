@@ -23,7 +23,7 @@ class DamagedStateError(RefusalError):
 def state_root() -> Path:
     if given := os.environ.get("HANDOFF_STATE_DIR"):
         return Path(os.path.expanduser(given)).absolute()  # noqa: PTH111 (pathlib raises for an unknown user)
-    # Where platformdirs would put it. Importing that would take a sixth of the hook's time.
+    # This is the folder that platformdirs would choose. Importing it would take a sixth of the hook's time.
     usual = "Library/Application Support" if sys.platform == "darwin" else ".local/state"
     return Path(os.environ.get("XDG_STATE_HOME", "").strip() or Path.home() / usual, "handoff")
 
@@ -42,7 +42,10 @@ class StateFile:
         self.path = path
 
     def load(self, build: Callable[[Any], Loaded]) -> Loaded | None:
-        """None if there is no file. `build` turns its JSON into a value; if that fails, the file is damaged."""
+        """Returns `build` applied to the file's JSON, or None if there is no file.
+
+        If parsing or `build` fails, the file counts as damaged.
+        """
         try:
             content = json.loads(self.path.read_bytes())
             if content.pop("version") > FORMAT_VERSION:
@@ -68,7 +71,10 @@ class StateFile:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold this from `load` to `save`. The system releases it if the process is killed."""
+        """Locks the file against other processes. Hold the lock from `load` to `save`.
+
+        The system releases it if the process is killed.
+        """
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = self.path.with_suffix(".lock").open("ab")
@@ -80,7 +86,10 @@ class StateFile:
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
-    """A reader, or a crash, sees the old content or the new. An existing file keeps its mode and its links."""
+    """Replaces a file in one step, so that a reader or a crash never finds it half written.
+
+    An existing file keeps its mode, and a symlink is written through.
+    """
     path = path.resolve()
     scratch = path.with_name(f".handoff-{os.urandom(6).hex()}.tmp")
     try:
@@ -88,7 +97,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
             if path.exists():
                 scratch.chmod(path.stat().st_mode)
             file.write(data)
-            if durable:  # also through a power cut
+            if durable:  # make the content survive a power cut too
                 file.flush()
                 os.fsync(file.fileno())
         scratch.replace(path)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def relative(git: Git, name: str, *, follow: bool = False) -> str:
-    """A path as typed, from the root. With `follow`, a link stands for its target."""
+    """Turns a typed path into one relative to the tree's root. With `follow`, a symlink stands for its target."""
     typed = Path(os.path.normpath(Path(name).absolute()))
     inside = git.within(
         [typed.resolve() if follow or typed.resolve() == git.root else typed.parent.resolve() / typed.name]
@@ -34,6 +34,7 @@ def relative(git: Git, name: str, *, follow: bool = False) -> str:
 
 @contextmanager
 def observed(git: Git) -> Iterator[Ledger]:
+    """Locks the records, and yields this tree's ledger after bringing it up to date with the files."""
     with records.opened(git) as opened:
         ledger = Ledger(git, opened)
         ledger.observe()
@@ -42,11 +43,12 @@ def observed(git: Git) -> Iterator[Ledger]:
 
 @contextmanager
 def writing(git: Git, session: str) -> Iterator[tuple[Ledger, list[str]]]:
-    """The session becomes an owner of the paths that the caller adds to the list."""
+    """Yields the ledger and an empty list. The session becomes an owner of the paths that the caller adds to it."""
     with observed(git) as ledger:
         owners, written = ledger.owners(), list[str]()
         yield ledger, written
-        # Where the tool does not tell the shell its session, the hook knows better: leave it to the running call.
+        # If the hook has never seen this session id but a call is running, the agent's tool probably did not pass its
+        # id to the shell. The hook then attributes the paths to the right session when that call finishes.
         if session in ledger.records["sessions"] or not ledger.tree["running"]:
             ledger.assign({path: {*owners.get(path, ()), session} for path in written})
         ledger.saw(session, written)
@@ -75,7 +77,7 @@ def snapshot(git: Git) -> snapshots.Snapshot:
 
 
 def restore(git: Git, session: str, bring_back: Callable[[], "Restored"]) -> "Restored":
-    """Restored work goes back to its owners, whoever restores it, and they are told."""
+    """Runs `bring_back`, returns each restored file to its earlier owners, whoever restores it, and tells them."""
     with observed(git) as ledger:
         present, result = ledger.owners(), bring_back()
         for path in (file.path for file in result.files if file.restored):
@@ -89,7 +91,7 @@ def restore(git: Git, session: str, bring_back: Callable[[], "Restored"]) -> "Re
 
 
 def _last_wiped(ledger: Ledger, path: str) -> list[str]:
-    """Whose work this path held when it was last wiped. A diff does not say whose it is."""
+    """Returns the owners that this path had when it was last wiped. A saved diff does not record any."""
     hits = [
         hit for hit in ledger.records["hits"] if (hit["root"], hit["path"], hit["what"]) == (ledger.root, path, "wiped")
     ]
@@ -97,7 +99,10 @@ def _last_wiped(ledger: Ledger, path: str) -> list[str]:
 
 
 def worktree(git: Git, name: str) -> Path:
-    """With the hook too, where this working tree has it in settings that git does not carry over."""
+    """Creates a worktree beside the main one, on a new branch.
+
+    If this tree has the hook in settings that git does not carry over, it is installed in the new tree too.
+    """
     if not git.is_branch_name(name):
         raise RefusalError("ERROR", f"`{name}` cannot be a branch's name.", "Use letters, digits and hyphens.")
     main = git.common_dir.parent if git.common_dir.name == ".git" else git.root

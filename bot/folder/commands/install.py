@@ -13,11 +13,11 @@ from bot.local.git import Git
 from bot.local.state import write_atomically
 
 HOOK = "handoff-hook"
-# The hook is named by an absolute path, so a project's copy goes where it is not shared with other machines.
+# The hook is named by an absolute path, so a project's settings go in a file that other machines do not share.
 _IN_PROJECT = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
 _IN_HOME = {**_IN_PROJECT, "claude": ".claude/settings.json"}
 _LIFE = dict.fromkeys(("SessionStart", "Stop", "SubagentStop", "SessionEnd"))
-_EVENTS: dict[str, dict[str, str | None]] = {  # each with its matcher
+_EVENTS: dict[str, dict[str, str | None]] = {  # by tool: the events to hook, each with its matcher
     "claude": dict.fromkeys(
         ("PreToolUse", "PostToolUse", "PostToolUseFailure"), "Bash|Edit|MultiEdit|NotebookEdit|Write|Read"
     )
@@ -30,7 +30,7 @@ _EVENTS: dict[str, dict[str, str | None]] = {  # each with its matcher
 
 
 def install(tool: str, git: Git | None) -> Path:
-    """For one working tree, or without one for all of the user's."""
+    """Installs the hook for one working tree, or for all of the user's projects if `git` is None."""
     path, command = _settings_path(tool, git), shlex.quote(_executable())
     settings = _without_hook(_load(path))
     if tool == "cursor":
@@ -52,7 +52,7 @@ def install(tool: str, git: Git | None) -> Path:
 
 
 def uninstall(tool: str, git: Git | None) -> Path | None:
-    """None if the hook was not there."""
+    """Returns the settings file that the hook was removed from, or None if it was not there."""
     path = _settings_path(tool, git)
     if (settings := _without_hook(_load(path))) == _load(path):
         return None
@@ -73,7 +73,7 @@ def _settings_path(tool: str, git: Git | None) -> Path:
 
 
 def _executable() -> str:
-    """A hook that is not found lets every call through, so the tool's PATH is not relied on."""
+    """Returns the hook's absolute path. The agent's PATH may lack it, and a missing hook lets every call through."""
     if found := shutil.which(HOOK, path=sysconfig.get_path("scripts")) or shutil.which(HOOK):
         return str(Path(found).absolute())
     raise RefusalError("ERROR", f"`{HOOK}` was not found.", "Install Handoff again, or put its scripts on PATH.")
@@ -99,13 +99,13 @@ def _load(path: Path) -> dict[str, Any]:
 
 
 def _without_hook(settings: dict[str, Any]) -> dict[str, Any]:
-    """What only held our hook goes with it."""
+    """Removes our hook from the settings in place, along with any list or entry that this leaves empty."""
 
     def is_ours(entry: Any) -> bool:
         return isinstance(entry, dict) and str(entry.get("command", "")).rstrip("'\"").endswith(HOOK)
 
     def remove(entries: list[Any]) -> bool:
-        """Whether that empties the list."""
+        """Removes our hook from a list, and returns whether that emptied the list."""
         had_some = bool(entries)
         entries[:] = [
             entry
@@ -128,7 +128,10 @@ def _save(path: Path, settings: dict[str, Any]) -> None:
 
 
 def _exclude(git: Git, name: str) -> None:
-    """Or the new file would be an uncommitted change of nobody's, and get `git add -A` denied."""
+    """Makes git ignore a new settings file.
+
+    Otherwise it would be an uncommitted change with no owner, and the guard would deny `git add -A`.
+    """
     if not git.is_ignored(name):
         exclude = git.common_dir / "info/exclude"
         exclude.parent.mkdir(exist_ok=True)

@@ -32,7 +32,7 @@ def held(git: Git) -> list[Lock]:
 
 
 def lock(git: Git, session: str, name: str, seconds: float, purpose: str) -> Lock:
-    """Its holder may take it again, to extend it."""
+    """Takes a lock, or extends one that this session holds. Refuses if another session holds it."""
     with _changing(git) as locks:
         _release(locks, session, name)
         locks.append(Lock(name, session, purpose, time.time() + seconds))

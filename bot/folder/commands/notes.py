@@ -33,7 +33,7 @@ def add_note(path: Path, title: str, given: bytes, session: str) -> None:
 
 
 def _add(path: Path, title: str, note: str) -> None:
-    """The file keeps its encoding and line ends."""
+    """Adds the note to the file under a lock, keeping the file's encoding and line endings."""
     with StateFile(state_root() / "notes" / digest(str(path))).locked():
         data = path.read_bytes() if path.exists() else b""
         try:
@@ -49,7 +49,7 @@ def _add(path: Path, title: str, note: str) -> None:
 
 
 def with_note(text: str, title: str, note: str) -> str:
-    """The note goes at the end of its section, which is made if there is none."""
+    """Returns the text with the note at the end of the named section, which is created if it is missing."""
     title = " ".join(title.lstrip("# ").split())
     lines, headings = text.split("\n"), _headings(text)
     own = next((heading for heading in headings if id_key(heading[2]) == id_key(title)), None)
@@ -61,7 +61,7 @@ def with_note(text: str, title: str, note: str) -> str:
 
 
 def _headings(text: str) -> list[tuple[int, int, str]]:
-    """Each one's line index, level and title. A `#` in code is none."""
+    """Returns each heading's line index, level and title. A `#` line in a code block is not a heading."""
     lines = text.split("\n")
     found = (
         (number - 1, _HEADING.fullmatch(lines[number - 1])) for number, place, _, _ in scan(text) if place is Block.TEXT
@@ -70,7 +70,7 @@ def _headings(text: str) -> list[tuple[int, int, str]]:
 
 
 def _contained(note: str, level: int) -> str:
-    """The note with its headings below the section's, so that it cannot end the section or start another."""
+    """Demotes the note's headings below `level`, so that the note cannot end its section or start another."""
     lines = note.replace("\r\n", "\n").strip("\n").split("\n")
     for at, own_level, _ in _headings("\n".join(lines)):
         if own_level <= level:
@@ -79,7 +79,7 @@ def _contained(note: str, level: int) -> str:
 
 
 def _closed(text: str) -> str:
-    """A fence left open would swallow everything after it."""
+    """Closes a code fence that the text leaves open, which would otherwise swallow everything after it."""
     fences = [(place, number) for number, place, _, _ in scan(text) if place in (Block.FENCE_START, Block.FENCE_END)]
     if (
         fences

@@ -20,7 +20,7 @@ from bot.render.escape import printable
 class File:
     path: str
     uncommitted: bool
-    owners: list[str]  # sessions; a change that none is known to have made adds no name
+    owners: list[str]  # the sessions known to have changed it, without UNKNOWN
     foreign: bool
     modified_at: float | None  # None once deleted
 
@@ -28,20 +28,21 @@ class File:
 @dataclass(frozen=True)
 class Scan:
     files: list[File]
-    sessions: dict[str, str]  # the other live ones, and their working trees
+    sessions: dict[str, str]  # the other live sessions, each with its working tree
     locks: list[locks.Lock]
-    footsteps: list[str]
-    hooked: bool
+    footsteps: list[str]  # signs that someone else is doing the same work
+    hooked: bool  # whether the hook has seen this session
 
 
 def scan(git: Git, session: str, minutes: float) -> Scan:
     since = time.time() - minutes * 60
-    remote_footsteps, has_work = _on_remote(git)  # first, since the hook waits while the records are open
+    # Ask the remote before locking the records, because every hook call waits for that lock.
+    remote_footsteps, has_work = _remote_signs(git)
     with observed(git) as ledger:
         owners, hooked = ledger.owners(), session in ledger.records["sessions"]
-        # Without the hook, a change of nobody's is as likely to be this session's own.
+        # Without the hook, an unattributed change may well be this session's own, so it does not count as foreign.
         foreign = {path for path in ledger.foreign(session) if hooked or set(owners[path]) - {session, UNKNOWN}}
-        footsteps = [*_here(ledger, session, since, hooked, has_work), *remote_footsteps]
+        footsteps = [*_local_signs(ledger, session, since, hooked, has_work), *remote_footsteps]
         sessions = ledger.live(session)
     files = []
     for path in sorted({*owners, *filter(None, git.text("ls-files", "-z").split("\0"))}):
@@ -71,7 +72,8 @@ def describe(found: Scan, session: str) -> str:
     return "\n".join(map(printable, lines)) or "No changes, and nobody else is here."
 
 
-def _here(ledger: Ledger, session: str, since: float, hooked: bool, has_work: bool | None) -> Iterator[str]:
+def _local_signs(ledger: Ledger, session: str, since: float, hooked: bool, has_work: bool | None) -> Iterator[str]:
+    """Yields local signs of a rival: someone else moved HEAD, or the branch's work has gone since an earlier scan."""
     moved = ledger.tree["moved"]
     if moved and moved["by"] not in ([], [session]) and moved["at"] >= since:
         by = f" by {who(moved['by'], session)}" if hooked or moved["by"] != [UNKNOWN] else ""
@@ -83,8 +85,11 @@ def _here(ledger: Ledger, session: str, since: float, hooked: bool, has_work: bo
         yield "This branch no longer differs from the default branch: its work was merged or undone."
 
 
-def _on_remote(git: Git) -> tuple[list[str], bool | None]:
-    """Footsteps, and whether the branch has changes that the default branch lacks (None if that is not known)."""
+def _remote_signs(git: Git) -> tuple[list[str], bool | None]:
+    """Returns the remote's signs of a rival, and whether the branch has changes that the default branch lacks.
+
+    The second value is None if that is not known.
+    """
     branch, head = git.branch(), git.commit("HEAD")
     if not (branch and head and remote_names(git)):
         return [], None

@@ -39,7 +39,7 @@ def write_back(git: Git, session: str, ticket: str, sources: Mapping[str, Path])
     with writing(git, session) as (ledger, written):
         handed = dict.fromkeys(new) | _load(git, ticket)  # a file that was not handed over may only be created
         now = {path: _content(git, path) for path in handed}
-        # One that already holds the new text is from an interrupted run of this same command.
+        # A file that already holds its new content was written by an interrupted run of this same command.
         if changed := [p for p in handed if now[p] != handed[p] and (p not in new or now[p] != new[p])]:
             diff = "".join(_diff(path, handed[path], now[path]) for path in changed)
             raise RefusalError(

@@ -1,4 +1,4 @@
-"""What the hook does with one tool call: learn from it, judge it, and keep a copy first."""
+"""Handling one tool call: judge it, take a snapshot if it could lose work, and record what it changed."""
 
 import os
 import re
@@ -30,8 +30,8 @@ def handle(call: Call) -> dict[str, Any] | None:
 
         denied, said = judge(call, trees)
         if denied:
-            return answer(call, "\n".join([*said, *_learn(call._replace(kind=Kind.OTHER), trees)]), deny=True)
-    said += _learn(call, trees)
+            return answer(call, "\n".join([*said, *_record(call._replace(kind=Kind.OTHER), trees)]), deny=True)
+    said += _record(call, trees)
     return answer(call, "\n".join(said), deny=False) if said else None
 
 
@@ -42,7 +42,8 @@ def _trees(call: Call) -> list[Git]:
     named = _OTHER_FOLDER.findall(call.command) if writes else []
     folders += [_from(call.cwd, "".join(found)) for found in named[:_MOST_FOLDERS]]
     trees = {git.root: git for git in map(_tree_of, dict.fromkeys(folders)) if git}
-    # A path in a command may be any program's, so it counts only in a tree that is guarded already.
+    # Any other path in the command may be one that it never writes to, so its tree counts only if Handoff already has
+    # state for it.
     mentioned = (_from(call.cwd, word).parent for word in _WORD.findall(call.command[:4000]) if writes and "/" in word)
     elsewhere = [f for f in dict.fromkeys(mentioned) if not any(f.is_relative_to(root) for root in trees)]
     for git in filter(None, map(_tree_of, elsewhere[:_MOST_FOLDERS])):
@@ -59,15 +60,18 @@ def _from(cwd: Path, name: str) -> Path:
 
 
 def _tree_of(folder: Path) -> Git | None:
-    """A folder guessed from a command's text may be anything, and must not keep the command from being judged."""
+    """Returns the working tree that holds a folder, or None if there is none or the look-up fails.
+
+    The folder is guessed from a command's text, so a bad one must not keep the command from being judged.
+    """
     try:
         return Git.find(next(filter(os.path.isdir, (folder, *folder.parents))))
     except (RefusalError, OSError):
         return None
 
 
-def _learn(call: Call, trees: list[Git]) -> list[str]:
-    """Returns what the agent should be told."""
+def _record(call: Call, trees: list[Git]) -> list[str]:
+    """Records the call in each tree's ledger, and returns the messages for the agent."""
     hits: list[Hit] = []
     said = []
     for git in trees:
@@ -79,7 +83,7 @@ def _learn(call: Call, trees: list[Git]) -> list[str]:
 
                     said.append(welcome(call.owner, ledger))
                 if can_be_told(call):
-                    hits += _news(call.owner, ledger)
+                    hits += _take_untold_hits(call.owner, ledger)
         except RefusalError as error:
             if call.kind is Kind.START:
                 said.append(f"Handoff cannot track whose changes are whose. {error}")
@@ -113,19 +117,21 @@ def _follow(call: Call, ledger: Ledger) -> None:
         named = (Path(os.path.realpath(call.cwd / name)) for name in files_read(call.command))
         ledger.saw(call.owner, ledger.git.within(filter(os.path.isfile, named)))
     elif call.kind in (Kind.TURN_END, Kind.SUBAGENT_END, Kind.END):
-        _wind_up(call, ledger)
+        _record_end(call, ledger)
 
 
 def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
-    # Not the tool's own id: Cursor can report one call twice, in two forms.
+    # The call is named by its content and not by the tool's own id, because Cursor can report one call twice, in two
+    # forms.
     name = digest(f"{call.owner} {call.command} {paths}")
     if call.before:
         ledger.observe()
-        if name in ledger.tree["running"]:  # the user declined it before, so what changed since is not its doing
+        # The same call began earlier and never finished, so the user declined it. It did not cause the changes since.
+        if name in ledger.tree["running"]:
             ledger.abandon(name)
         ledger.begin(name, call.owner, call.command, paths)
         return
-    if name not in ledger.tree["running"]:  # its start was not reported, so it gets only what it names
+    if name not in ledger.tree["running"]:  # its start was not reported, so it gets only the paths that it names
         named = paths if paths is not None else ledger.git.within(_named_in(call))
         ledger.begin(name, call.owner, call.command, named)
     ledger.finish(name)
@@ -140,7 +146,11 @@ def _named_in(call: Call) -> tuple[Path, ...]:
     return tuple(Path(os.path.realpath(call.cwd / word)) for word in _WORD.findall(call.command[:4000]))
 
 
-def _wind_up(call: Call, ledger: Ledger) -> None:
+def _record_end(call: Call, ledger: Ledger) -> None:
+    """Records the end of a turn, subagent or session.
+
+    The owner's unfinished calls are dropped, and an ended subagent's work passes to its parent.
+    """
     for name in [name for name, run in ledger.tree["running"].items() if run["owner"] == call.owner]:
         ledger.abandon(name)
     sessions = ledger.records["sessions"]
@@ -152,7 +162,8 @@ def _wind_up(call: Call, ledger: Ledger) -> None:
         sessions[call.owner]["ended"] = True
 
 
-def _news(owner: str, ledger: Ledger) -> list[Hit]:
+def _take_untold_hits(owner: str, ledger: Ledger) -> list[Hit]:
+    """Returns the hits that this owner has not been told about, and marks them as told."""
     news = [hit for hit in ledger.records["hits"] if hit["owner"] == owner and not hit["told"]]
     for hit in news:
         hit["told"] = True

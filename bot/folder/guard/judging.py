@@ -23,7 +23,8 @@ def judge(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
     denial = next((found.denial for found in reviews if found.denial), None)
     result = Review(denial, tuple(danger for found in reviews for danger in found.dangers))
     said = [line for danger in result.dangers for line in _keep_copy(call, danger, views)]
-    # With no records everything looks foreign. That is reason to stop a wipe, but not a commit.
+    # If the records cannot be read, every change looks foreign. That justifies denying a call that could discard work,
+    # but not one that only stages or commits.
     if not result.denial or (views.trouble and not result.dangers):
         return False, said
     denial_text = messages.denial(result.denial, call.owner, views.ledger(result.denial.git))
@@ -31,7 +32,7 @@ def judge(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
 
 
 class _Views:
-    """Each working tree as it stood when the call came. The records are not locked while the rules run."""
+    """Caches each working tree's state as of this call, so that the records need not stay locked while rules run."""
 
     def __init__(self, owner: str) -> None:
         self._owner = owner

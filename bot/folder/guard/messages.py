@@ -63,8 +63,8 @@ def notice(owner: str, hits: Sequence[Hit]) -> str:
             lines.append(f"Handoff: {by} has stood down, and left its findings in {some(list(written))}.")
             continue
         lines.append(f"Handoff: your uncommitted work in {some(list(written))} was {what} by {by}. Read it again.")
-        if what != "restored" and (way_back := _way_back(owner, Path(root), written)):
-            lines.append(way_back)
+        if what != "restored" and (advice := _restore_advice(owner, Path(root), written)):
+            lines.append(advice)
         elif what == "wiped":
             lines.append(
                 "No snapshot has it. If you still have a diff of it, use `handoff folder restore --diff FILE`."
@@ -89,8 +89,8 @@ def some(paths: Sequence[str]) -> str:
     return printable(", ".join(paths[:_MOST_LISTED])) + more
 
 
-def _way_back(owner: str, root: Path, written: Mapping[str, float]) -> str | None:
-    """The newest snapshot of this working tree that has the owner's work in any of these files."""
+def _restore_advice(owner: str, root: Path, written: Mapping[str, float]) -> str | None:
+    """Returns advice for restoring the owner's work in these files, from the newest snapshot that has any of it."""
     from bot.folder.recovery.snapshots import listing
 
     git = Git.find(root) if root.is_dir() else None

@@ -86,7 +86,10 @@ def can_be_told(call: Call) -> bool:
 
 
 def answer(call: Call, text: str, *, deny: bool) -> dict[str, Any]:
-    """Never `allow`: that would skip the user's own permission prompt."""
+    """Builds the hook's reply in the tool's format.
+
+    It never says `allow`, because that would skip the user's own permission prompt.
+    """
     text = text[:9000]
     if call.event[:1].islower():
         if deny:

@@ -16,7 +16,10 @@ class Fingerprint(TypedDict):
 
 
 def fingerprint(path: Path, known: Fingerprint | None = None) -> Fingerprint:
-    """The content is read only if the file's metadata differs from `known`, so merely touching it changes no digest."""
+    """Returns a file's metadata and a digest of its content, which is read only if the metadata differs from `known`.
+
+    Merely touching a file leaves its digest the same, unless the file is too large to hash or cannot be read.
+    """
     try:
         info = path.lstat()
     except OSError:

@@ -1,4 +1,4 @@
-"""Whose changes are whose. The file system is believed, not what a command says it will do."""
+"""Tracking which session made each uncommitted change, by comparing files before and after each tool call."""
 
 import re
 import time
@@ -17,7 +17,7 @@ _MOST_SEEN = 1000
 
 
 class Ledger:
-    """One working tree's part of the records. Use it only while they are open."""
+    """One working tree's part of the records. Changes to it are saved only inside `records.opened`."""
 
     def __init__(self, git: Git, records: Records) -> None:
         self.git = git
@@ -30,7 +30,11 @@ class Ledger:
             self.abandon(call)
 
     def observe(self) -> Status:
-        """Lays each change since the last look at the door of the calls that were running, or of nobody."""
+        """Reads git's status, and attributes each change since the last observation.
+
+        A change becomes a doubt if calls that could have made it are running, and otherwise belongs to UNKNOWN. Owners
+        whose work someone else changed or wiped get a hit.
+        """
         status, before = read_status(self.git), self.tree["changes"]
         now = {
             p: fingerprint(self.git.root / p, before[p]["content"] if p in before else None)
@@ -64,6 +68,7 @@ class Ledger:
         return status
 
     def begin(self, call: str, owner: str, command: str, paths: Sequence[str] | None) -> None:
+        """Records that a call has started. `paths` are the files that it will write, or None if that is not known."""
         stale = [] if paths is not None else self.stale(owner, self.tree["seen"].get(owner, {}))
         running: Running = {
             "owner": owner,
@@ -75,7 +80,7 @@ class Ledger:
         self.tree["running"][call] = running
 
     def finish(self, call: str) -> None:
-        """The call ran: what changed meanwhile is its session's, and its session knows of it."""
+        """Records that a call has run. Its session now owns what changed meanwhile, and counts as having seen it."""
         self.observe()
         run = self.tree["running"].pop(call)
         owner, written = run["owner"], []
@@ -93,6 +98,7 @@ class Ledger:
         self.saw(owner, written)
 
     def abandon(self, call: str) -> None:
+        """Forgets a call that never reported back. A change that no other call could have made goes to UNKNOWN."""
         del self.tree["running"][call]
         for change in self.tree["changes"].values():
             for doubt in change["doubts"]:
@@ -108,6 +114,7 @@ class Ledger:
             self.tree["changes"][path] = {"content": content, "owners": dict.fromkeys(names, self.now), "doubts": []}
 
     def saw(self, owner: str, paths: Iterable[str]) -> None:
+        """Records these files' current content as what the owner last read or wrote."""
         seen = self.tree["seen"].setdefault(owner, {})
         for path in paths:
             seen[path] = fingerprint(self.git.root / path, seen.pop(path, None))
@@ -115,17 +122,17 @@ class Ledger:
             del seen[oldest]
 
     def stale(self, owner: str, paths: Iterable[str]) -> list[str]:
-        """Those that have changed since this owner last read or wrote them."""
+        """Returns those of the paths that have changed since this owner last read or wrote them."""
         seen = self.tree["seen"].get(owner, {})
         return [path for path in paths if path in seen and differs(self.git.root / path, seen[path])]
 
     def work_was_touched(self, owner: str) -> bool:
-        """Without asking git."""
+        """Whether any file that this owner changed differs from its record. It is cheap, because it runs no git."""
         own = ((path, change) for path, change in self.tree["changes"].items() if owner in change["owners"])
         return any(differs(self.git.root / path, change["content"]) for path, change in own)
 
     def owners(self) -> dict[str, list[str]]:
-        """By path. A session whose call is still running counts as an owner of what changed meanwhile."""
+        """Returns each changed path's owners. A session with a running call counts for what changed during the call."""
         return {
             path: sorted(
                 {*change["owners"], *(o for doubt in change["doubts"] for o in self._owners_of(doubt["calls"]))}
@@ -134,13 +141,14 @@ class Ledger:
         }
 
     def foreign(self, owner: str) -> frozenset[str]:
+        """Returns the changed paths that are not certainly this owner's alone."""
         changes = self.tree["changes"].items()
         return frozenset(path for path, change in changes if change["doubts"] or change["owners"].keys() != {owner})
 
     def live(self, owner: str) -> dict[str, str]:
-        """The other live sessions, each with this working tree if it is live here, or else with its latest.
+        """Maps each other live session to this working tree if it is live here, and otherwise to its latest one.
 
-        A parent that waits for this subagent is no rival.
+        A subagent's parent is left out, because it is waiting for the subagent and is not a rival.
         """
         since = self.now - LIVE_SECONDS
         return {
@@ -178,7 +186,11 @@ class Ledger:
                 self.tell(owner, path, what, by, written_at)
 
     def _suspects(self, path: str) -> list[str]:
-        """The calls that declared this path (or a file in that submodule), or else the commands that may write it."""
+        """Returns the running calls that may have changed this path.
+
+        These are the calls that declared it (or a file in that submodule), or else the shell commands that may write
+        it.
+        """
         running = self.tree["running"].items()
         declared = [call for call, run in running if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
         return declared or self._commands(_WRITES + re.escape(path.rpartition("/")[2]))
@@ -211,7 +223,7 @@ def _carried_on(origin: Change | None, content: Fingerprint) -> Change:
 
 
 def inherit(records: Records, subagent: str, parent: str) -> None:
-    """A finished subagent's changes, knowledge and bad news become its parent's."""
+    """Transfers a finished subagent's changes, its record of having seen those files, and its hits to its parent."""
     for tree in records["trees"].values():
         for path, change in tree["changes"].items():
             if subagent in change["owners"]:

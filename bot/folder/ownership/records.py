@@ -14,10 +14,10 @@ _KEPT_SECONDS = 14 * 86_400
 
 
 class Doubt(TypedDict):
-    """A change seen while these calls were running. A call that reports back makes its session an owner."""
+    """A change seen while these calls were running. Each call that finishes makes its session an owner."""
 
     calls: list[str]
-    settled: bool
+    settled: bool  # whether one of the calls has finished
 
 
 class Change(TypedDict):
@@ -31,7 +31,7 @@ class Running(TypedDict):
     at: float
     command: str
     paths: list[str] | None  # what it will write, where that is known
-    stale: list[str]  # what its session had already lost track of
+    stale: list[str]  # files that had changed since its session last saw them, when the call began
 
 
 class Move(TypedDict):
@@ -45,7 +45,7 @@ class Tree(TypedDict):
     changes: dict[str, Change]
     running: dict[str, Running]
     seen: dict[str, dict[str, Fingerprint]]  # by owner and path, as last read or written
-    branches_with_work: list[str]  # as of the last scan
+    branches_with_work: list[str]  # branches that a scan found to differ from the default branch
 
 
 class Session(TypedDict):
@@ -60,7 +60,7 @@ class Hit(TypedDict):
     owner: str
     root: str
     path: str
-    what: str
+    what: str  # `changed`, `wiped`, `restored` or `stood down`
     written_at: float  # when its owner last wrote the file
     by: list[str]
     at: float
@@ -79,7 +79,10 @@ def empty() -> Records:
 
 @contextmanager
 def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
-    """Locked throughout, and saved at the end. With `recover`, a damaged file is set aside instead of refused."""
+    """Yields the records under a lock, and saves them at the end.
+
+    A damaged file is refused, or with `recover` is set aside and replaced by empty records.
+    """
     file = StateFile(state_folder(git.common_dir) / "folder.json")
     with file.locked():
         try:
@@ -91,7 +94,8 @@ def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
             records = empty()
         yield records
         _expire(records, time.time() - _KEPT_SECONDS)
-        file.save(dict(records), durable=False)  # every tool call waits for this, and losing it loses no work
+        # Skip fsync, because every tool call waits for this write, and losing it loses nobody's work.
+        file.save(dict(records), durable=False)
 
 
 def _checked(content: Any) -> Records:

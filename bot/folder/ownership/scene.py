@@ -13,7 +13,7 @@ class Scene(NamedTuple):
     status: Status
     foreign: frozenset[str]  # the changed paths that are not this session's alone
     live_here: tuple[str, ...]  # other live sessions in this working tree
-    live_anywhere: tuple[str, ...]  # and in any worktree of its repository, this one included
+    live_anywhere: tuple[str, ...]  # other live sessions in any worktree of the repository, this one included
 
 
 class Advice(Enum):

@@ -16,7 +16,10 @@ class Status(NamedTuple):
 
 
 def read_status(git: Git) -> Status:
-    """One git call that writes nothing. A rename is two paths; a nested repository is one, ending in `/`."""
+    """Reads the status in one git call that writes nothing.
+
+    A rename appears as two paths. A nested repository appears as one, ending in `/`.
+    """
     options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--untracked-files=all", "--no-renames")
     headers: dict[str, str] = {}
     changes: dict[str, str] = {}

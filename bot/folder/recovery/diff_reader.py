@@ -88,7 +88,10 @@ def _starts_file(lines: list[bytes], at: int) -> bool:
 
 
 def _names_file(patch: Patch, line: bytes) -> bool:
-    """A git header may end without hunks, as a rename's does, and a plain diff of another file follow it."""
+    """Whether a `+++` line belongs to this git patch.
+
+    A git header may have no hunks, as with a rename, and be followed by a plain diff of another file.
+    """
     return _name(line) == "/dev/null" or _name(line).rstrip().endswith(patch.new.name.rstrip())
 
 
@@ -97,14 +100,17 @@ def _name(line: bytes) -> str:
 
 
 def _git_patch(names: bytes) -> Patch:
-    """Names may hold spaces. Unless the file moved, which later lines spell out, they are the line's two halves."""
+    """Starts a patch from the two names on a `diff --git` line.
+
+    Names may contain spaces, so the line is split in the middle. If the file moved, later header lines give the names.
+    """
     middle = len(names) // 2
     old, new = without_prefixes(_unquote(names[:middle]), _unquote(names[middle + 1 :])) or ("", "")
     return Patch(Side(old), Side(new), from_git=True)
 
 
 def without_prefixes(old: str, new: str) -> tuple[str, str] | None:
-    """`a/x` and `b/x` as `x` and `x`, whatever the prefixes are. None if they are not one file."""
+    """Strips the prefixes from a pair such as `a/x` and `b/x`. Returns None if they do not name the same file."""
     if old != new:
         old, new = old.partition("/")[2], new.partition("/")[2]
     return (old, new) if old and old == new else None
@@ -143,7 +149,7 @@ def _unquote(name: bytes) -> str:
 
 
 def _read_hunk(patch: Patch, lines: list[bytes], header: int) -> int:
-    """Returns where the hunk ends."""
+    """Adds the hunk whose `@@` line is at `header` to the patch, and returns the index of the line after it."""
     start = end = header + 1
     while end < len(lines) and lines[end][:1] in b" +-\\\r" and not _starts_file(lines, end):
         end += 1
@@ -174,7 +180,7 @@ def _counted_end(lines: list[bytes], at: int, old: int, new: int) -> int | None:
 
 
 def _goes_on(lines: list[bytes], at: int) -> bool:
-    """Whether changed lines follow the line that broke a hunk off."""
+    """Whether more added or removed lines come before the next header, as when a bad line cut a hunk short."""
     for index in range(at, len(lines)):
         if lines[index].startswith((b"@@", b"diff ", b"```", b"~~~")) or _starts_file(lines, index):
             return False

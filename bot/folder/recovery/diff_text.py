@@ -1,4 +1,4 @@
-"""Undoing what saving, pasting and terminals do to a diff. A file's own bytes in it stay as they are."""
+"""Undoing what editors, pasting and terminals do to a saved diff, while keeping the bytes of the files in it."""
 
 import codecs
 import re
@@ -12,7 +12,7 @@ _FIRST_HEADER = re.compile(rb"^([ \t>]*)(?:diff --(?:git|cc) .*|--- .*\n\1\+\+\+
 
 
 def diff_lines(data: bytes) -> list[bytes]:
-    """Without their line feeds. A carriage return that is left belongs to the file."""
+    """Splits a diff into lines without line feeds. Any carriage return that remains is part of the file's content."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:4]:
         with suppress(ValueError):
             data = decode_text(data).encode()
@@ -24,7 +24,7 @@ def diff_lines(data: bytes) -> list[bytes]:
     lines = data.removesuffix(b"\n").split(b"\n")
     if not (header := _FIRST_HEADER.search(data)):
         return lines
-    # Git ends no header with a carriage return, so these were added to every line afterwards.
+    # Git never ends a header with a carriage return, so any found there were added to every line later. Remove them.
     for _ in range(len(header[0]) - len(header[0].rstrip(b"\r"))):
         lines = [line.removesuffix(b"\r") for line in lines]
     if margin := header[1]:  # indented or quoted in Markdown

@@ -1,4 +1,4 @@
-"""Files in a working tree as raw bytes: never through a symlink, outside the tree or in `.git`."""
+"""Reading and writing a working tree's files as raw bytes, never through a symlink, outside the tree or in `.git`."""
 
 import os
 import stat
@@ -13,7 +13,7 @@ SUBMODULE = 0o160000
 
 class Content(NamedTuple):
     mode: int  # as in git, but a file on disk has all of its permission bits
-    data: bytes  # of a symlink, its target
+    data: bytes  # for a symlink, its target
 
     @property
     def is_link(self) -> bool:
@@ -21,7 +21,7 @@ class Content(NamedTuple):
 
 
 class LeftAloneError(Exception):
-    """Why one file cannot be copied or restored, in words that follow its name."""
+    """One file cannot be copied or restored. The message is the reason, and is shown after the file's name."""
 
 
 def is_inside(path: str) -> bool:
@@ -29,7 +29,7 @@ def is_inside(path: str) -> bool:
 
 
 def read(root: Path, path: str) -> Content | None:
-    """None where git sees no file either: nothing, a folder, or something behind a symlink."""
+    """Reads a file or symlink. Like git, it finds none (None) at a folder or behind a symlinked folder."""
     if not is_inside(path):
         raise LeftAloneError("it is outside the working tree")
     file = root / path
@@ -53,7 +53,7 @@ def read(root: Path, path: str) -> Content | None:
 
 
 def write(root: Path, path: str, content: Content | None) -> None:
-    """Replace in one step, or delete, a path that `read` accepted."""
+    """Replaces a file atomically, or deletes it if `content` is None. The path must be one that `read` accepted."""
     file = root / path
     try:
         if _behind_link(root, path):
@@ -90,7 +90,7 @@ def is_executable(mode: int) -> bool:
 
 
 def with_executable(mode: int, executable: bool) -> int:
-    """Whoever may read the file may run it, as after `chmod +x`."""
+    """Sets or clears the executable bits. Setting them lets whoever may read the file run it, like `chmod +x`."""
     if is_executable(mode) == executable:
         return mode
     return mode | (mode & 0o444) >> 2 if executable else mode & ~0o111

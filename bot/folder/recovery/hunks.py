@@ -56,7 +56,7 @@ class _Edit(NamedTuple):
 
 
 class _View:
-    """A file's lines under one idea of what makes two lines the same."""
+    """A file's lines, indexed for searching. Two lines match if `key` gives the same value for both."""
 
     def __init__(self, lines: list[bytes], key: Callable[[bytes], bytes]) -> None:
         self.key = key
@@ -82,7 +82,7 @@ class _MisfitError(Exception):
 
 
 def apply_hunks(data: bytes, hunks: Sequence[Hunk]) -> bytes:
-    """All of them or none. One that is already there is passed over."""
+    """Applies all of the hunks, or raises LeftAloneError. A hunk that is already applied is skipped."""
     lines = re.findall(rb"[^\n]*\n|[^\n]+", data)
     ending = b"\r\n" if data.count(b"\r\n") * 2 > data.count(b"\n") else b"\n"
     file = _File(lines, ending, tuple(_View(lines, key) for key in (bytes, _with_line_feed, bytes.rstrip)))
@@ -100,7 +100,7 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk]) -> bytes:
         result += lines[done : edit.start] + edit.lines
         done, last = edit.stop, edit[:2]
     result += lines[done:]
-    # What was the last line, without an ending, may not be the last any more.
+    # A last line with no line ending needs one if lines were added after it.
     return b"".join([line if line.endswith(b"\n") else line + ending for line in result[:-1]] + result[-1:])
 
 
@@ -128,7 +128,10 @@ def _place(file: _File, hunk: Hunk) -> list[_Edit]:
 
 
 def _attempts(hunk: Hunk) -> Iterator[list[Hunk]]:
-    """The whole hunk, then ever less of its context, for as long as what is left still says where it belongs."""
+    """Yields groups of hunks to try: the whole hunk, then versions with less and less context.
+
+    A version is left out if too few of its lines contain words to identify a place.
+    """
     yield [hunk]
     lead, trail = hunk.margins()
     rounds = [[hunk.narrowed(keep, keep)] for keep in range(min(max(lead, trail) - 1, 3), 0, -1)]
@@ -143,7 +146,7 @@ def _attempts(hunk: Hunk) -> Iterator[list[Hunk]]:
 
 
 def _belongs_elsewhere(file: _File, hunk: Hunk, place: int) -> bool:
-    """Whether its whole context stands around other lines, so that what fits with less context is a lookalike."""
+    """Whether the hunk's full context surrounds another place, so that the match at `place` is only a lookalike."""
     lead, trail = hunk.margins()
     context, view = hunk.text(CONTEXT), file.views[-1]
     starts = [at + lead for at in view.find(context[:lead])] if lead else [0]
@@ -153,12 +156,12 @@ def _belongs_elsewhere(file: _File, hunk: Hunk, place: int) -> bool:
 
 
 def _count_worded(lines: list[bytes]) -> int:
-    """Only lines with a word in them say much about a place: blank lines and brackets are found anywhere."""
+    """Counts the lines that contain a word. Blank lines and brackets occur everywhere, so they identify no place."""
     return sum(1 for line in lines if _WORD.search(line))
 
 
 def _fits(file: _File, view: _View, hunk: Hunk, *, whole: bool) -> list[list[_Edit]]:
-    """The edits for each place where the hunk fits. There are none for a place where it has been applied."""
+    """Returns a list of edits for each place where the hunk fits. It is empty where the hunk is already applied."""
     old, new = hunk.text(CONTEXT, REMOVED), hunk.text(CONTEXT, ADDED)
     before, after = view.find(old), view.find(new)
     lead, trail = hunk.margins()
@@ -168,7 +171,8 @@ def _fits(file: _File, view: _View, hunk: Hunk, *, whole: bool) -> list[list[_Ed
     elif len(new) < len(old):
         after = [at for at in after if not any(0 <= at - start <= len(old) - len(new) for start in before)]
     if not hunk.text(ADDED):
-        # Context on one side does not show that lines are gone, and not just changed, unless the file ends there.
+        # With context on one side only, the removed lines may have been edited and not deleted. Count the hunk as
+        # applied only if the file begins or ends on the other side.
         after = [at for at in after if (lead or at == 0) and (trail or at + len(new) == len(file.lines))]
     if not hunk.text(REMOVED) and not (whole and lead and trail):
         _refuse_double(file, hunk, before, whole=whole)
@@ -176,7 +180,10 @@ def _fits(file: _File, view: _View, hunk: Hunk, *, whole: bool) -> list[list[_Ed
 
 
 def _refuse_double(file: _File, hunk: Hunk, places: list[int], *, whole: bool) -> None:
-    """Lines that are added beside open-ended context may be there already, a little further on."""
+    """Refuses an insertion whose lines the file already has nearby or elsewhere.
+
+    With partial or one-sided context, a hunk can still fit after it has been applied, and would add its lines twice.
+    """
     added = hunk.text(ADDED)
     lead, _ = hunk.margins()
     copies = file.views[-1].find(added) if _count_worded(added) else []

@@ -1,4 +1,4 @@
-"""Which ignored files are worth a copy: those made by hand, such as a `.env`, and not what a build makes again."""
+"""Choosing the ignored files to copy: hand-made ones such as `.env`, but not those that a build can recreate."""
 
 import os
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _MOST_FILES = 500
 
 
 def worth_keeping(root: Path, ignored: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The files to copy, and what is left out although it may be made by hand."""
+    """Returns the files to copy, and the paths that may be hand-made but are too large, too many or unreadable."""
     kept: list[str] = []
     skipped: list[str] = []
     for path in map(os.path.normpath, ignored):
@@ -41,7 +41,10 @@ def _is_rebuilt(path: str) -> bool:
 
 
 def _search(root: Path, top: str, kept: list[str], skipped: list[str]) -> None:
-    """Shallow and small files first, up to a budget, so that a folder of data cannot hold up the command."""
+    """Adds the files under `top` to `kept`, shallow and small ones first, and what does not fit to `skipped`.
+
+    Their number and size are limited, so that a folder of data cannot hold up the agent's command.
+    """
     folders, files_left, bytes_left = [top], _MOST_FILES, SIZE_LIMIT
     for folder in folders:
         try:

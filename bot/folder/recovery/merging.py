@@ -30,7 +30,8 @@ def plan_file(git: Git, store: Store, path: str, entry: Entry) -> Step:
 def _combine(git: Git, store: Store, path: str, entry: Entry, saved: Content | None, now: Content) -> Content | None:
     if saved and (saved.data, saved.is_link) == (now.data, now.is_link):
         return Content(_mode(entry.base, saved, now, saved.mode), now.data)
-    # A reset leaves HEAD's version and a checkout the staged one. Neither holds newer work, nor does an emptied file.
+    # The saved version simply replaces a file that holds no newer work: one that is empty, or is HEAD's version (as
+    # after a reset) or the staged one (as after a checkout).
     wiped = any(_is_version(git, store, path, old, now) for old in {entry.base, entry.staged} if old)
     if wiped or (saved and not now.data):
         return saved and Content(_mode(entry.base, saved, now, saved.mode), saved.data)
@@ -48,7 +49,7 @@ def _combine(git: Git, store: Store, path: str, entry: Entry, saved: Content | N
 
 
 def _mode(base: Version | None, saved: Content, now: Content, permissions: int) -> int:
-    """The executable bit comes from whichever side changed it."""
+    """Returns the restored file's mode. The executable bit comes from whichever side changed it."""
     if saved.is_link or now.is_link:
         return saved.mode
     unchanged = base is not None and is_executable(base.mode) == is_executable(saved.mode)
@@ -76,7 +77,7 @@ def _checked_out(git: Git, store: Store, path: str, version: Version | None) -> 
 
 
 def _merge(git: Git, base: bytes, now: bytes, saved: bytes) -> bytes | None:
-    """An editor that changed every line ending has not made a conflict."""
+    """Merges three versions, and on a conflict retries with uniform line endings, in case an editor converted them."""
     if (merged := merge(git, base, now, saved)) is not None:
         return merged
     endings = [_line_ending(data) for data in (base, now, saved)]
@@ -88,7 +89,7 @@ def _merge(git: Git, base: bytes, now: bytes, saved: bytes) -> bytes | None:
 
 
 def _line_ending(data: bytes) -> bytes | None:
-    """None for a file that is binary or mixes them."""
+    """Returns the file's line ending, or None if the file is binary or mixes LF and CRLF."""
     if b"\0" in data:
         return None
     return {data.count(b"\n"): b"\r\n", 0: b"\n"}.get(data.count(b"\r\n"))

@@ -17,7 +17,10 @@ _MISCOUNTED = "the diff's line counts are wrong, so check that it was saved whol
 
 
 def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict[str, FileResult]]:
-    """A file may come up several times, as in a series of commits. If one of its patches fails, none is applied."""
+    """Returns the steps to carry out, and the results for the files that are left alone.
+
+    A file may have several patches, as in a series of commits. If one of them fails, none is applied to that file.
+    """
     steps: dict[str, Step] = {}
     refused: dict[str, FileResult] = {}
     located = [(patch, *_paths(root, patch)) for patch in patches]
@@ -33,7 +36,7 @@ def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict
             for step in _plan(patch, source, target, now):
                 earlier = steps.get(step.path)
                 steps[step.path] = step._replace(before=earlier.before) if earlier else step
-            if patch.move == "rename":  # what had moved to the source moves on with it
+            if patch.move == "rename":  # files renamed to `source` earlier now end up at `target`
                 steps |= {path: one._replace(moved_to=target) for path, one in steps.items() if one.moved_to == source}
         except LeftAloneError as reason:
             refused.setdefault(target, left_alone(target, reason))
@@ -96,7 +99,8 @@ def _created(patch: Patch) -> Content:
         return Content(SYMLINK, data)
     if not data and patch.new.blob and not _is_result(patch, data):
         raise LeftAloneError("the diff ends before its content")
-    if _is_result(patch, with_returns := data.replace(b"\n", b"\r\n")):  # saving the diff lost them
+    # Saving the diff turned the file's CRLF into LF.
+    if _is_result(patch, with_returns := data.replace(b"\n", b"\r\n")):
         data = with_returns
     umask = os.umask(0o077)
     os.umask(umask)
@@ -130,7 +134,7 @@ def _same_text(one: bytes, other: bytes) -> bool:
 
 
 def _in_encoding_of(data: bytes, hunks: list[Hunk]) -> list[Hunk]:
-    """An editor may have saved the diff in another encoding than the file's."""
+    """Converts the hunks to the file's encoding, because an editor may have saved the diff in another."""
     ours, theirs = _encoding(data), _encoding(b"".join(line.text for hunk in hunks for line in hunk.lines))
     if not ours or not theirs or ours == theirs:
         return hunks
@@ -141,7 +145,7 @@ def _in_encoding_of(data: bytes, hunks: list[Hunk]) -> list[Hunk]:
 
 
 def _encoding(data: bytes) -> str | None:
-    """None for ASCII, which suits both, and for anything else."""
+    """Returns `utf-8` or `cp932`. Returns None for ASCII, which is valid in both, and for any other encoding."""
     for encoding in () if data.isascii() else ("utf-8", "cp932"):
         try:
             data.decode(encoding)

@@ -1,4 +1,4 @@
-"""Writing what a restore has decided, each file only once a copy of it is safe."""
+"""Carrying out a restore's steps. A file is overwritten only after a backup snapshot holds a copy of it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Step(NamedTuple):
     before: Content | None
     after: Content | None
     detail: str
-    moved_to: str | None = None  # delete the file only once that one is written
+    moved_to: str | None = None  # for a rename: the file is deleted only after this path has been written
 
 
 def remarks(*parts: str) -> str:

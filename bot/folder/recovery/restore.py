@@ -27,7 +27,10 @@ class Restored(NamedTuple):
 
 
 def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str]) -> Restored:
-    """`paths` are files or folders from the root; none means all. The start of an id is enough."""
+    """Restores `paths` (files or folders, relative to the root), or everything if there are none.
+
+    `snapshot_id` may be any unique prefix of an id.
+    """
     store = Store(git)
     record = _find(store, snapshot_id)
     steps, results = [], {}
@@ -89,7 +92,7 @@ def _select(record: Record, paths: Sequence[str]) -> list[str]:
 
 
 def _explain(store: Store, result: FileResult, entry: Entry, not_staged: str | None) -> FileResult:
-    """Say where to read each saved version that did not go back."""
+    """Adds notes to a file's result that say where to read each saved version that was not restored."""
     path, restored, detail = result
     staged_apart = entry.staged not in (None, entry.base) and _blob(entry.staged) != _blob(entry.work)
     notes = [detail]

@@ -42,7 +42,7 @@ def take_backup(git: Git, label: str, paths: Collection[str]) -> Record:
 
 
 def listing(git: Git) -> list[Snapshot]:
-    """Those of every worktree of the repository, newest first."""
+    """Returns the snapshots of every worktree of the repository, newest first."""
     return [record.snapshot for record in Store(git).load()]
 
 

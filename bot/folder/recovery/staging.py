@@ -11,7 +11,7 @@ from bot.local.merge import merge
 
 
 def restage(git: Git, store: Store, entries: Mapping[str, Entry]) -> dict[str, str]:
-    """Returns the reason for each path that could not be staged again."""
+    """Stages again what the snapshot had staged, and returns the reason for each path where that failed."""
     staged = {path: entry for path, entry in entries.items() if entry.staged != entry.base}
     intended = [path for path, entry in entries.items() if entry.intent_to_add]
     index = tracked.in_index(git, [*staged, *intended])

@@ -79,7 +79,7 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Keeps a sweep from removing contents whose record is still to come."""
+        """Locks the store for writing, so that no sweep removes contents whose record has not been saved yet."""
         with StateFile(self.folder / "store").locked():
             try:
                 self._records.mkdir(mode=0o700, exist_ok=True)
@@ -117,7 +117,7 @@ class Store:
         return Content(version.mode, data)
 
     def export(self, version: Version, path: str) -> Path:
-        """A copy to read under the file's own name. It lasts as long as the snapshot."""
+        """Copies a saved version to a file of its original name, for reading. The copy expires with the snapshot."""
         file = self._copies / version.blob / Path(path).name
         data = self.get(version).data
         try:
@@ -132,7 +132,10 @@ class Store:
         StateFile(self._records / f"{record.snapshot.id}.json").save(content)
 
     def load(self, prefix: str = "") -> list[Record]:
-        """Those whose id starts so, newest first. A record that cannot be read is an error only when asked for."""
+        """Returns the unexpired records whose id starts with `prefix`, newest first.
+
+        A record that cannot be read is an error if a prefix is given, and is skipped otherwise.
+        """
         found = []
         for file in self._records.glob("*.json"):
             try:
@@ -145,7 +148,7 @@ class Store:
         return sorted(alive, key=lambda record: record.snapshot.taken_at, reverse=True)
 
     def _sweep_daily(self) -> None:
-        """A sweep reads every record, which is too slow for every snapshot."""
+        """Deletes expired records and unused contents. It runs at most once a day, because it reads every record."""
         now, marker = time.time(), self.folder / "swept"
         with suppress(FileNotFoundError):
             if abs(now - marker.stat().st_mtime) < DAY:
@@ -155,7 +158,7 @@ class Store:
         for file in list(self._records.iterdir()):
             if file.suffix != ".json" or file.stat().st_mtime < now - LIFETIME:
                 file.unlink()
-        with suppress(RefusalError):  # a record that cannot be read may need any of the contents
+        with suppress(RefusalError):  # keep all contents if a record is unreadable, as it may need any of them
             self._keep_only(self._blobs_in_use())
 
     def _blobs_in_use(self) -> set[str]:

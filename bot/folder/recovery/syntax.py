@@ -1,4 +1,4 @@
-"""Whether a file parses. Nothing here runs it."""
+"""Checking whether a file parses, without running it."""
 
 import ast
 import json
@@ -22,7 +22,10 @@ _SECONDS = 20
 
 
 def vet(path: str, before: Content | None, after: Content | None, *, exact: bool) -> str:
-    """A remark if the result does not parse. Refuses a merge that breaks a file; `exact` means that it is no merge."""
+    """Returns a remark if the restored file does not parse, and refuses a merge that would break a file that did.
+
+    `exact` means that `after` is the saved version itself and not a merge.
+    """
     if not (problem := _problem(path, after)):
         return ""
     if exact or before is None:
@@ -42,11 +45,11 @@ def _problem(path: str, content: Content | None) -> str | None:
         case "json":
             return _json(content.data)
         case "bash" | "sh":
-            return _ask(["bash", "-O", "extglob", "-n"], content.data)
+            return _check_with(["bash", "-O", "extglob", "-n"], content.data)
         case "node":
-            # Which of the two a file is depends on files around it, so either will do.
-            as_script = _ask(["node", "--check", "--input-type=commonjs"], content.data)
-            return as_script and _ask(["node", "--check", "--input-type=module"], content.data)
+            # Other files decide whether this one is a script or a module, so it passes if it parses as either.
+            as_script = _check_with(["node", "--check", "--input-type=commonjs"], content.data)
+            return as_script and _check_with(["node", "--check", "--input-type=module"], content.data)
     return None
 
 
@@ -69,10 +72,10 @@ def _json(data: bytes) -> str | None:
     return None
 
 
-def _ask(command: list[str], data: bytes) -> str | None:
+def _check_with(command: list[str], data: bytes) -> str | None:
     if not (program := shutil.which(command[0])):
         return None
-    # NODE_OPTIONS and BASH_ENV could name code to run first.
+    # NODE_OPTIONS and BASH_ENV are dropped, because they can name code that the checker would run first.
     environment = {name: value for name, value in os.environ.items() if name not in ("NODE_OPTIONS", "BASH_ENV")}
     try:
         done = subprocess.run(
@@ -80,6 +83,6 @@ def _ask(command: list[str], data: bytes) -> str | None:
         )
     except (OSError, subprocess.TimeoutExpired):
         return None
-    # Any other failure is the checker's, and says nothing about the file.
+    # Only a reported syntax error counts. Any other failure of the checker says nothing about the file.
     said = re.search(r"SyntaxError: .*|line \d+: (?!warning).*", done.stderr.decode(errors="replace"))
     return said[0] if done.returncode and said else None

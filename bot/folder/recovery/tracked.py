@@ -8,7 +8,7 @@ from bot.folder.recovery.store import Version
 from bot.local.git import Git
 
 LITERAL = {"GIT_LITERAL_PATHSPECS": "1", "GIT_GLOB_PATHSPECS": "0", "GIT_ICASE_PATHSPECS": "0"}
-# Git tries each named path on each entry, so that beyond this it is quicker to list them all.
+# Git matches each named path against each entry, so with more paths than this it is quicker to list everything.
 _MOST_NAMED = 200
 
 
@@ -18,7 +18,7 @@ def in_commit(git: Git, commit: str | None, paths: Collection[str]) -> dict[str,
 
 
 def in_index(git: Git, paths: Collection[str]) -> dict[str, dict[int, Version]]:
-    """By path and stage, which is 0 unless the path is in conflict."""
+    """Returns the index's versions by path and stage number. The stage is 0 unless the path is in conflict."""
     found: dict[str, dict[int, Version]] = {}
     for path, (mode, blob, stage) in _rows(git, ("ls-files", "--stage", "-z"), paths):
         found.setdefault(path, {})[int(stage)] = Version(int(mode, 8), blob)

@@ -13,14 +13,14 @@ from bot.folder.shell.call import UNKNOWN, Call
 from bot.folder.shell.reader import read_calls
 from bot.local.git import Git
 
-_MOST_ALIASES = 5  # within each other; they can form a loop
+_MOST_ALIASES = 5  # how deep aliases are expanded, since they can form a loop
 
 
 def review(command: str, cwd: Path, scene_of: Callable[[Git], Scene]) -> Review:
-    """Runs no part of the command, and changes nothing."""
+    """Judges a shell command against the deny rules, without running any part of it or changing anything."""
     folder = os.path.realpath(cwd)
     trees = Trees(folder, scene_of)
-    # The hook shares its environment with the agent's shell, but not its history.
+    # The hook has the same environment as the agent's shell, but cannot know that shell's previous folder.
     for call in read_calls(command, folder, {**os.environ, "OLDPWD": UNKNOWN}):
         _judge(trees, call)
     return trees.review()

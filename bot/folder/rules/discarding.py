@@ -12,7 +12,7 @@ from bot.folder.shell.words import unescape
 
 
 def overwrite(git: Invocation, pathspecs: list[str], source: str | None) -> None:
-    """Files are written from a commit, or else from the index."""
+    """Judges overwriting files with their versions in the commit `source`, or in the index if that is None."""
     tree = git.tree
     paths = tree.unstaged() if source is None else tree.tracked() | tree.differing(source)
     tree.discard(git.matching(pathspecs, paths), git.name)
@@ -92,7 +92,7 @@ def move(git: Invocation) -> None:
 
 
 def apply(git: Invocation) -> None:
-    """A patch that is applied adds to a file, as an edit does. One that is reversed takes changes away."""
+    """Judges `git apply`. A plain one counts as an edit and passes, but a reversed one discards changes."""
     options = git.options
     if options.has("check", "stat", "numstat", "summary") and not options.has("apply"):
         return
@@ -137,7 +137,7 @@ def _remove_worktree(git: Invocation, root: str) -> None:
     if git.options.has("force"):
         delete(git.trees, [root], "git worktree remove --force")
     elif tree := git.trees.holding(root):
-        tree.endanger(tree.ignored)  # git refuses if anything is changed, but ignored files do not count
+        tree.endanger(tree.ignored)  # git refuses to remove uncommitted changes, but does delete ignored files
 
 
 def submodule(git: Invocation) -> None:

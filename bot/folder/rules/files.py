@@ -42,7 +42,8 @@ def _rsync(trees: Trees, call: Call) -> None:
     if options.has("dry-run") or len(options.operands) < 2 or ":" in options.operands[-1]:
         return
     *sources, destination = options.operands
-    sources = [f"{source}." if source.endswith("/") else source for source in sources]  # its contents, to `cp`
+    # `dir/` means to rsync what `dir/.` means to `cp`: the folder's contents.
+    sources = [f"{source}." if source.endswith("/") else source for source in sources]
     if any(name.startswith("del") for name in options.given):
         names = (source.rpartition("/")[2] for source in sources)
         delete(trees, (f"{locate(call.folder, f'{destination}/{name}')}/{UNKNOWN}" for name in names), "rsync --delete")
@@ -116,7 +117,7 @@ def _known(targets: list[str]) -> list[str]:
 
 
 def _by_tree(trees: Trees, paths: Iterable[str]) -> dict[Tree, list[str]]:
-    """These paths, from the root of each working tree that they reach."""
+    """Groups absolute paths by the working trees that they lie in or contain, relative to each tree's root."""
     found: dict[Tree, list[str]] = defaultdict(list)
     for path in paths:
         if tree := trees.holding(path.rpartition("/")[0]):
@@ -129,7 +130,7 @@ def _by_tree(trees: Trees, paths: Iterable[str]) -> dict[Tree, list[str]]:
 
 
 def _checkouts_in(path: str, start: str) -> list[str]:
-    """Those near the top, and the one that the command starts in however deep it is."""
+    """Returns the checkouts in a folder: those that a limited search finds, and any that contains `start`."""
     if not _is_real_folder(path):
         return []
     above = lineage(start) if f"{start}/".startswith(f"{path.rstrip('/')}/") else ()

@@ -26,7 +26,7 @@ class Invocation(NamedTuple):
         return self.settings.get(key, self.tree.git.config.get(key))
 
     def enabled(self, option: str, *keys: str, default: bool = False) -> bool:
-        """An option that falls back on the first of these settings that is set."""
+        """Whether a boolean option is on. If it is not given, the first of these settings that is set decides."""
         if self.options.has(f"no-{option}"):
             return False
         values = (self.options.value(option), *map(self.setting, keys))
@@ -40,7 +40,7 @@ class Invocation(NamedTuple):
         return self.call.stdin.splitlines() if source == "-" else [UNKNOWN]
 
     def matching(self, pathspecs: list[str], paths: Iterable[str] | None = None) -> set[str]:
-        """Among the changed paths, unless others are given. No pathspec at all means the whole tree."""
+        """Returns those of `paths` (by default the changed paths) that the pathspecs match. No pathspec matches all."""
         candidates = set(self.tree.changes if paths is None else paths)
         if not pathspecs or not candidates or UNKNOWN in self.call.folder:
             return candidates

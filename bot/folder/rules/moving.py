@@ -37,7 +37,7 @@ def _is_revision(git: Invocation, word: str, *, alone: bool) -> bool:
         return True
     if not alone:
         return not word.startswith(":") and not _is_path(git, word) and not os.path.lexists(f"{git.tree.root}/{word}")
-    # Otherwise git takes it for a remote's branch, or it is one that the command itself fetches or creates.
+    # A lone word that is not a path is a remote's branch, or a branch that the command itself fetches or creates.
     return not _is_path(git, word)
 
 
@@ -95,7 +95,7 @@ def rebase(git: Invocation) -> None:
     if options.has("quit", "edit-todo", "show-current-patch"):
         return
     _rewrite(git, git.name)
-    # A rebase that is under way has to be brought to an end, whoever has arrived since.
+    # A rebase that is under way must be allowed to finish, even if another session has arrived since it began.
     if not options.has("abort", "continue", "skip"):
         tree.need_solitude(git.name)
 
@@ -125,7 +125,11 @@ def _autostash(git: Invocation, *keys: str) -> None:
 
 
 def integrate(git: Invocation) -> None:
-    """`merge`, `cherry-pick`, `revert` and `am`: git starts none over changes in its way, but ends each bluntly."""
+    """Judges `merge`, `cherry-pick`, `revert` and `am`.
+
+    Git itself refuses to start one over changes in its way. But `--abort` and `--skip` discard changes, and
+    `--continue` commits whatever is staged.
+    """
     options, tree = git.options, git.tree
     if options.has("abort", "skip"):
         tree.discard(tree.tracked(), f"{git.name} --{'abort' if options.has('abort') else 'skip'}", Advice.WORKTREE)
@@ -134,7 +138,7 @@ def integrate(git: Invocation) -> None:
     elif git.verb != "am" and not options.has("quit"):
         if git.verb == "merge":
             _autostash(git, "merge.autostash")
-        # A deleted file is never in git's way: it comes back.
+        # Git does not refuse over an uncommitted deletion. It writes the file again, which loses the deletion.
         if deleted := {path for path, code in tree.changes.items() if code[1] == "D"}:
             spans = (f"HEAD...{name}" if git.verb == "merge" else f"{name}^!" for name in options.operands)
             written = (path for span in spans for path in tree.names("diff", "--name-only", "-z", span, "--") or ())

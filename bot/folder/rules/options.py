@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Options(NamedTuple):
     given: dict[str, list[str]]  # the values of each option, by its first name
-    before: list[str]  # the operands before `--`
+    before: list[str]  # the operands after `--`, or None if there is no `--`
     after: list[str] | None  # and after it, if it is there
 
     @property
@@ -56,6 +56,6 @@ def read_options(arguments: list[str], known: str) -> Options:
 
 
 def _long(typed: str, names: dict[str, tuple[str, str]]) -> tuple[str, str]:
-    # An ambiguous abbreviation stops the program, so any reading of it will do.
+    # The program rejects an ambiguous abbreviation and does nothing, so it does not matter which match is chosen.
     matches = [names[name] for name in sorted(names, key=len) if len(name) > 1 and name.startswith(typed)]
     return matches[0] if matches else (typed, "")

@@ -40,7 +40,10 @@ def stage(git: Invocation, paths: set[str]) -> None:
 
 
 def unstage(git: Invocation, pathspecs: list[str], source: str = "HEAD") -> None:
-    """Loses nothing, unless the index holds a version that the file no longer does."""
+    """Judges unstaging, and updates `tree.changes` for the later parts of the command.
+
+    Unstaging loses work only where the index holds a version that the file no longer does.
+    """
     tree = git.tree
     added = {path for path, code in tree.changes.items() if "A" in code}
     differing = git.matching(pathspecs, tree.differing(source))
@@ -51,7 +54,7 @@ def unstage(git: Invocation, pathspecs: list[str], source: str = "HEAD") -> None
     if only_in_index := paths & tree.unstaged():
         tree.discard(only_in_index, git.name)
     if UNKNOWN in "".join([git.call.folder, *pathspecs]) or git.options.has("patch"):
-        # What stays staged is not known, so that each path must count as both.
+        # It is not known which paths stay staged, so each one counts as both staged and unstaged.
         tree.changes.update({path: tree.changes[path][0] + "M" for path in paths})
         return
     left_behind = tree.untracked()

@@ -1,4 +1,4 @@
-"""The working trees that a command touches, as its earlier parts leave them."""
+"""The working trees that a command touches, in the state that the earlier parts of the command leave them in."""
 
 import os
 import re
@@ -47,7 +47,7 @@ class Tree:
         return {path for path, code in self.changes.items() if code[1] not in ".?"}
 
     def untracked(self) -> set[str]:
-        """With the files that `git rm --cached` left behind, which status shows as deleted."""
+        """Returns the untracked paths, including files left by `git rm --cached`, which status shows as deleted."""
         return {
             path
             for path, code in self.changes.items()
@@ -68,10 +68,11 @@ class Tree:
         """The NUL-separated output of a command that only reads. None if it fails."""
         try:
             return [name for name in os.fsdecode(self.git.run(*arguments)).split("\0") if name]
-        except (GitError, OSError, ValueError):  # the last two: arguments too long, or not known
+        except (GitError, OSError, ValueError):  # the last two: the arguments are too long, or contain UNKNOWN
             return None
 
     def endanger(self, ignored: Iterable[str] = ()) -> None:
+        """Marks the tree as needing a snapshot before the command runs, which also covers these ignored paths."""
         self.endangered = True
         self.doomed.update(ignored)
 
@@ -85,11 +86,13 @@ class Tree:
         self.protect(paths, f"`{command}` would discard changes that are not yours.", advice)
 
     def need_solitude(self, command: str) -> None:
+        """Denies if another session is live in this working tree."""
         if sessions := self.scene.live_here:
             reason = f"`{command}` would move the branch or files under another session that works in this folder."
             self._denials.append(Denial(self.git, reason, Advice.WORKTREE, sessions=sessions))
 
     def need_stash(self, command: str) -> None:
+        """Denies if another session is live in any worktree of the repository, because they all share one stash."""
         if sessions := self.scene.live_anywhere:
             reason = f"`{command}` would change the stash, which another live session shares."
             self._denials.append(Denial(self.git, reason, Advice.SNAPSHOT, sessions=sessions))
@@ -100,7 +103,7 @@ class Trees:
         self.start = start
         self.denials: list[Denial] = []
         self.new: set[str] = set()  # checkouts that the command itself makes
-        self.aliases: dict[str, str] = {}  # and git aliases that it sets
+        self.aliases: dict[str, str] = {}  # git aliases that the command itself sets
         self._scene_of = scene_of
         self._by_root: dict[str, Tree | None] = {}
 
@@ -123,7 +126,7 @@ class Trees:
 
 
 def lineage(path: str) -> Iterable[str]:
-    """A path and each folder above it, down to the empty one."""
+    """Yields a path, then each folder above it, and finally the empty string."""
     path = path.rstrip("/")
     while path:
         yield path
@@ -140,7 +143,8 @@ def within(paths: Iterable[str], targets: Iterable[str]) -> set[str]:
 
 
 def _expression(pattern: str) -> str:
-    # An unknown folder may be `.`, or the way back to the root. Atomic groups keep many unknowns from backtracking.
+    # An unknown folder may be `.` or lead back to the root, so it may also match no folder at all. Atomic groups keep a
+    # pattern with many unknown parts from backtracking.
     first, *middle, last = map(re.escape, re.sub(f"{UNKNOWN}+/", f"{UNKNOWN}\n", pattern).split(UNKNOWN))
     body = first + "".join(f"(?>.*?{part})" for part in middle) + f".*{last}"
     return body.replace("\\\n", "(?<![^/])") + ("(?:/|$)" if last and not last.endswith("\n") else "")

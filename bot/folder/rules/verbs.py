@@ -1,4 +1,4 @@
-"""Takes a git command line to its rule, through global options and aliases."""
+"""Finding the rule for a git command line, after reading its global options and expanding aliases."""
 
 import shlex
 from collections.abc import Callable
@@ -57,7 +57,7 @@ _PATHSPEC_MODES = ("literal", "glob", "noglob", "icase")
 
 
 def judge_git(trees: Trees, call: Call) -> list[Call]:
-    """Returns the calls that an alias or `submodule foreach` stands for, which are still to be judged."""
+    """Judges one git call. Returns the calls that an alias or `submodule foreach` stands for, to be judged next."""
     given, call, verb = _global_options(call)
     settings = _settings(given, call)
     if verb in ("init", "clone", "config"):
@@ -84,7 +84,7 @@ def judge_git(trees: Trees, call: Call) -> list[Call]:
 
 
 def _global_options(call: Call) -> tuple[list[tuple[str, str]], Call, str]:
-    """Git's own options, the call with its folder and the verb's arguments, and the verb."""
+    """Returns git's global options, the call with its folder after `-C` and only the verb's arguments, and the verb."""
     given: list[tuple[str, str]] = []
     folder = call.folder
     words = iter(call.arguments)
@@ -117,7 +117,10 @@ def _settings(given: list[tuple[str, str]], call: Call) -> dict[str, str]:
 
 
 def _places(trees: Trees, given: dict[str, str], call: Call) -> list[tuple[Tree, str]]:
-    """The working tree whose files git would write and the one whose index it would use, each with git's folder."""
+    """Returns the tree whose files git would write and the tree whose index it would use, each with git's folder.
+
+    They are the same tree unless the work tree or the git directory is set explicitly.
+    """
     work_tree = given.get("--work-tree") or call.variables.get("GIT_WORK_TREE")
     git_dir = given.get("--git-dir") or call.variables.get("GIT_DIR")
     folders = [locate(call.folder, f"{path}/") for path in (work_tree or ".", git_dir) if path]

@@ -1,12 +1,12 @@
-"""What a shell command comes down to."""
+"""The calls that a shell command is reduced to, and how their paths are resolved."""
 
 import os
 from collections.abc import Mapping
 from typing import NamedTuple
 
 UNKNOWN = "\0"  # stands for any text that only running the command would tell; no real argument can hold it
-NOWHERE = "/nonexistent"  # the folder of temporary files, which hold nobody's work
-OVERWRITE = ">"  # the program of a redirect that empties a file
+NOWHERE = "/nonexistent"  # a stand-in folder for temporary files, which hold nobody's work
+OVERWRITE = ">"  # the program name given to a redirect that empties a file
 
 
 class Call(NamedTuple):
@@ -20,7 +20,7 @@ class Call(NamedTuple):
 
 
 def locate(folder: str, path: str) -> str:
-    """An absolute path with `..` and linked folders resolved. A link at its end stays, as it does for `rm`."""
+    """Returns an absolute path with `..` and symlinked folders resolved. As with `rm`, a final symlink is kept."""
     joined = path if path.startswith("/") else f"{folder}/{path}"
     known, unknown, rest = joined.partition(UNKNOWN)
     parent, _, name = known.rpartition("/")

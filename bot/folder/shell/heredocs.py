@@ -1,4 +1,7 @@
-"""Rewrites what tree-sitter-bash misreads: heredocs and here-strings become `<` redirects, and continued lines one."""
+"""Rewriting what tree-sitter-bash misreads.
+
+Heredocs and here-strings become `<` redirects, and continued lines are joined.
+"""
 
 import re
 
@@ -50,7 +53,7 @@ def inline_heredocs(script: str) -> str:
 
 
 def _redirect(script: str, start: int, opening: re.Match[str]) -> tuple[str, int]:
-    """The redirect that stands for the body at `start`, and where the script goes on."""
+    """Returns the redirect that replaces the heredoc body at `start`, and the position after that body."""
     delimiter = re.sub(r"""['"\\]""", "", opening[2])
     tabs = r"\t*" if opening[1] else ""
     end = re.compile(rf"^{tabs}{re.escape(delimiter)}(?:\n|\Z|(?=\)))", re.MULTILINE).search(script, start)

@@ -1,4 +1,4 @@
-"""For a script that does not parse: its words, cut into commands wherever one could begin."""
+"""The fallback for a script that does not parse: it is split into commands wherever one could begin."""
 
 import re
 

@@ -51,7 +51,10 @@ _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 def calling(words: list[str], like: Call) -> Call:
-    """The call that these words make in the surroundings of another. Leading assignments become its variables."""
+    """Builds a call from these words, with the folder, variables and input of `like`.
+
+    Leading assignments are added to its variables.
+    """
     assignments = [word.partition("=") for word in takewhile(re.compile(r"[A-Za-z_]\w*=").match, words)]
     program, *arguments = words[len(assignments) :] or [""]
     variables = {**like.variables, **{name: value for name, _, value in assignments}} if assignments else like.variables
@@ -114,13 +117,13 @@ def output_of(call: Call) -> str:
         case "cat" | "sort" | "uniq" | "head" | "tail", _ if all(word.isdigit() for word in operands):
             return call.stdin
         case "grep", _ if len(operands) == 1 and {*call.arguments} <= {*operands, "-v", "-i", "-E", "-F", "-z"}:
-            return call.stdin  # at most
+            return call.stdin  # grep prints at most its input
         case "pwd", _:
             return call.folder
         case "mktemp", _:
             return f"{NOWHERE}/temporary"
         case "date", _:
-            return "0"  # some time, which names nobody's file
+            return "0"  # the value does not matter, because a time names nobody's file
         case "which", [name]:
             return name
         case "realpath" | "readlink", _ if len(operands) == 1:
@@ -216,7 +219,7 @@ def _xargs(call: Call) -> list[Call]:
 
 
 def _found(arguments: list[str], folder: str) -> list[str]:
-    """Patterns that cover all that `find` could find. Only its tests of names narrow them."""
+    """Returns patterns that cover everything `find` could match. Most tests but `-name` and `-path` are ignored."""
     words = [word for word in arguments if word not in ("-H", "-L", "-P")]
     starts = list(takewhile(lambda word: not word.startswith(("-", "(", "!")), words))
     alternatives: list[list[str]] = [[]]
@@ -265,6 +268,6 @@ def _find_actions(call: Call) -> list[Call] | None:
             actions.append(list(takewhile(lambda part: part not in (";", "+"), words)))
     if not actions:
         return None
-    # A folder stands for all that is in it, which a command such as plain `rm` is then given one by one.
+    # `find` also passes each file inside a folder that it found, so even an `rm` without `-r` reaches them.
     paths = [path for found in _found(tests, call.folder) for path in (found, f"{found}/{UNKNOWN}")]
     return [calling([word.replace("{}", path) for word in action], call) for action in actions for path in paths]

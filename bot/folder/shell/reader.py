@@ -45,8 +45,8 @@ def read_calls(script: str, folder: str, variables: Mapping[str, str]) -> list[C
 class _Shell:
     """The state of one shell process.
 
-    `folders` are those that it may be in if the last command succeeded, and `failed` if it did not: that is what tells
-    `cd a && b` from `cd a; b`.
+    `folders` are the folders that it may be in if the last command succeeded, and `failed` those if it did not. Keeping
+    both is what distinguishes `cd a && b` from `cd a; b`.
     """
 
     def __init__(self, folder: str, variables: Mapping[str, str]) -> None:
@@ -68,14 +68,14 @@ class _Shell:
         return child
 
     def run(self, script: str) -> str:
-        """Like every step below, returns what it prints."""
+        """Follows a script and returns what it would print, as the other methods that follow a command do."""
         script = inline_heredocs(script).replace(UNKNOWN, "${__unknown__}")
         root = parse(script)
         if not root.has_error:
             return self.nested(root)
         start = self.folders
         for words in loose_commands(script):
-            self.settle(*start)  # how far a `cd` reaches is not known
+            self.settle(*start)  # without a syntax tree, an earlier `cd` may or may not still apply
             self.execute([part for word in words for part in expand(word, self.variables, self.here, iter(()))])
         return UNKNOWN
 
@@ -84,7 +84,7 @@ class _Shell:
         return self.folders[0] if len(self.folders) == 1 else f"{min(self.folders, default='')}/{UNKNOWN}"
 
     def settle(self, *others: str) -> None:
-        """Go on, whether or not the last command succeeded."""
+        """Merges `failed` and `others` into `folders`, for a command that runs however the last one ended."""
         self.folders, self.failed = tuple(dict.fromkeys((*self.folders, *self.failed, *others)))[-_MOST_FOLDERS:], ()
 
     def nested(self, node: Node) -> str:
@@ -102,7 +102,7 @@ class _Shell:
         own_redirects = [part for part in parts if part.type == "file_redirect"]
         parts = [part for part in parts if part.type != "file_redirect"]
         redirects = [*own_redirects, *redirects]
-        # The grammar hangs the last command's redirects on the whole list or pipeline.
+        # The grammar attaches the last command's redirects to the whole list or pipeline, so they are passed down.
         if node.type == "redirected_statement" and parts:
             return self.walk(parts[0], redirects)
         if node.type == "list":
@@ -186,7 +186,7 @@ class _Shell:
         return output
 
     def forget_changes(self, before: Mapping[str, str]) -> None:
-        """After a branch that may not have been taken."""
+        """Marks the variables that differ from `before` as unknown, after a branch that may not have been taken."""
         self.variables |= {name: UNKNOWN for name, value in self.variables.items() if before.get(name) != value}
 
     def assign(self, node: Node) -> None:
@@ -198,7 +198,10 @@ class _Shell:
         self.variables[name.rstrip("+")] = UNKNOWN if name.endswith("+") else text
 
     def redirect(self, redirects: Sequence[Node]) -> tuple[list[str], list[Node]]:
-        """The files that are emptied, and the arguments that the grammar took for targets: `git >f reset`."""
+        """Applies redirects. Returns the files that they empty, and the arguments that the grammar mistook for targets.
+
+        In `git >f reset`, for example, it takes `reset` for a second target.
+        """
         targets: list[str] = []
         strays: list[Node] = []
         for node in redirects:

@@ -19,7 +19,10 @@ _PARSER = Parser(Language(tree_sitter_bash.language()))
 
 
 def parse(script: str) -> Node:
-    """The grammar can read on past the end of a line, as after `a | b | c`. Such a line is ended with `;`."""
+    """Parses a script.
+
+    Where the grammar reads past the end of a line, as after `a | b | c`, this adds a `;` there and parses again.
+    """
     source = script.encode(errors="replace")
     while True:
         root = _PARSER.parse(source).root_node

@@ -1,8 +1,8 @@
-"""A first look at a shell command. It runs on every tool call, so it imports only `re` and compiles on demand."""
+"""Quick checks of a shell command. They run on every tool call, so this imports only `re` and compiles on demand."""
 
 import re
 
-# Git lets no alias shadow one of its own commands, so these are what they seem.
+# Git does not let an alias replace a built-in command, so these names always mean the built-in ones.
 _GIT_READS = frozenset(
     {"blame", "cat-file", "check-ignore", "describe", "diff", "diff-tree", "for-each-ref", "grep", "log", "ls-files"}
     | {"ls-remote", "ls-tree", "merge-base", "rev-list", "rev-parse", "shortlog", "show", "show-ref", "status"}
@@ -72,7 +72,7 @@ def only_reads(command: str) -> bool:
 
 
 def files_read(command: str) -> list[str]:
-    """The operands of programs that show files, from the starting folder. Some may not be files at all."""
+    """Returns the operands of programs that show files, relative to the starting folder. Some may not be files."""
     files: list[str] = []
     folder = ""
     for program, *arguments in _commands(command.partition("<<")[0]):
@@ -110,7 +110,8 @@ def _unquoted(token: str) -> str:
 
 def _reads(words: list[str]) -> bool:
     program, *arguments = words
-    if ">" in arguments or "\n" in "".join(arguments).partition("#")[2]:  # a comment's quote can hide a line
+    # A quote mark in a comment can make the next line look like part of an argument.
+    if ">" in arguments or "\n" in "".join(arguments).partition("#")[2]:
         return False
     if program in _WRITING_OPTIONS and any(re.match(_WRITING_OPTIONS[program], word) for word in arguments):
         return False

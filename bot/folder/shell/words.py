@@ -44,7 +44,7 @@ def with_arguments(variables: Mapping[str, str], arguments: list[str]) -> dict[s
 
 
 def pattern_for(values: list[str]) -> str:
-    """One word that covers them all."""
+    """Returns one pattern that matches all of the values: their common start and end, with UNKNOWN between."""
     if len(values) == 1:
         return values[0]
     start = os.path.commonprefix(values)  # noqa: RUF071 - letter by letter is what is wanted
@@ -53,7 +53,7 @@ def pattern_for(values: list[str]) -> str:
 
 
 def _fields(word: str, variables: Mapping[str, str], outputs: Iterator[str], *, split: bool) -> list[str]:
-    """Fields in which a backslash protects each character that was quoted."""
+    """Expands a word's quotes and variables into fields, with a backslash before each quoted special character."""
     fields = [""]
     quoted = False
     at = 0
@@ -88,7 +88,7 @@ def _fields(word: str, variables: Mapping[str, str], outputs: Iterator[str], *, 
 
 def _variable(expression: str, variables: Mapping[str, str]) -> str:
     if expression in ("$", "!", "?", "RANDOM"):
-        return "0"  # some number, which names nobody's file
+        return "0"  # the value does not matter, because such a number names nobody's file
     if found := re.fullmatch(r"(\w+)(?:\[[@*]\]|:?\?.*|:?[-=]([\w./-]*))", expression):
         return variables.get(found[1]) or found[2] or UNKNOWN
     if found := re.fullmatch(r"(\w+)%([\w.-]+)", expression):
