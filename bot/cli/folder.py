@@ -11,6 +11,7 @@ import click
 from bot.cli.durations import Duration
 from bot.cli.output import json_option, refusals, session_option, show
 from bot.core.refusal import EXIT_CODES, RefusalError
+from bot.language import tr
 from bot.local.session import session_id
 
 if TYPE_CHECKING:
@@ -64,10 +65,13 @@ def install(session: str, tool: str, user: bool) -> Result:
     from bot.local.state import state_root
 
     path = install(tool, None if user else _git())
-    lines = [f"The hook is in {path}. It takes effect in new sessions."]
+    lines = [tr("The hook is in {path}. It takes effect in new sessions.", path=path)]
     if tool == "codex":
         lines.append(
-            f"In Codex, trust it with /hooks, and add {state_root()} to sandbox_workspace_write.writable_roots."
+            tr(
+                "In Codex, trust it with /hooks, and add {folder} to sandbox_workspace_write.writable_roots.",
+                folder=state_root(),
+            )
         )
     return {"file": str(path)}, "\n".join(lines)
 
@@ -85,7 +89,8 @@ def uninstall(session: str, tool: str, user: bool) -> Result:
     from bot.folder.commands.install import uninstall
 
     path = uninstall(tool, None if user else _git())
-    return {"file": path and str(path)}, f"The hook is out of {path}." if path else "The hook was not installed there."
+    text = tr("The hook is out of {path}.", path=path) if path else tr("The hook was not installed there.")
+    return {"file": path and str(path)}, text
 
 
 @command
@@ -103,7 +108,7 @@ def scan(session: str, minutes: float) -> Result:
 
     found = scan(_git(), session, minutes)
     if any(file.foreign for file in found.files):
-        advice = "Leave the foreign files alone, or move to a folder of your own: handoff folder worktree NAME"
+        advice = tr("Leave the foreign files alone, or move to a folder of your own: handoff folder worktree NAME")
         raise RefusalError("BLOCKED_COLLISION", describe(found, session), advice, **asdict(found))
     return asdict(found), describe(found, session)
 
@@ -120,7 +125,9 @@ def claim(session: str, paths: tuple[str, ...]) -> Result:
     from bot.folder.commands.actions import claim
 
     claimed = claim(_git(), session, paths)
-    return {"paths": claimed}, f"Session {session} now owns: {', '.join(claimed) or 'nothing, as those are unchanged'}"
+    if not claimed:
+        return {"paths": claimed}, tr("Session {session} now owns: nothing, as those are unchanged", session=session)
+    return {"paths": claimed}, tr("Session {session} now owns: {paths}", session=session, paths=", ".join(claimed))
 
 
 @command
@@ -137,12 +144,14 @@ def snapshot(session: str, listing: bool) -> Result:
     from bot.folder.recovery import snapshots
 
     found = snapshots.listing(_git()) if listing else [actions.snapshot(_git())]
-    text = "\n".join(
-        f"{one.id}  {when(one.taken_at)}  {some([one.label])}: {some(one.paths) or 'no changes'}"
-        + (f" (skipped: {some(one.skipped)})" if one.skipped else "")
-        for one in found
-    )
-    return {"snapshots": [one._asdict() for one in found]} if listing else found[0]._asdict(), text or "There are none."
+    lines = []
+    for one in found:
+        line = f"{one.id}  {when(one.taken_at)}  {some([one.label])}: " + (some(one.paths) or tr("no changes"))
+        lines.append(
+            tr("{snapshot} (skipped: {paths})", snapshot=line, paths=some(one.skipped)) if one.skipped else line
+        )
+    result = {"snapshots": [one._asdict() for one in found]} if listing else found[0]._asdict()
+    return result, "\n".join(lines) or tr("There are none.")
 
 
 @command
@@ -161,7 +170,7 @@ def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["
     from bot.folder.recovery.restore import restore_diff, restore_snapshot
 
     if bool(arguments) == bool(diff):
-        raise click.UsageError("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE.")
+        raise click.UsageError(tr("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE."))
     git = _git()
     if diff:
         bring_back = functools.partial(restore_diff, git, diff.read(), side)
@@ -170,12 +179,13 @@ def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["
             restore_snapshot, git, arguments[0], [actions.relative(git, n) for n in arguments[1:]]
         )
     done = actions.restore(git, session, bring_back)
-    lines = [
-        f"{'restored' if f.restored else 'NOT restored'}: {f.path}{f.detail and f' ({f.detail})'}" for f in done.files
-    ]
+    lines = []
+    for file in done.files:
+        line = tr("restored: {path}", path=file.path) if file.restored else tr("NOT restored: {path}", path=file.path)
+        lines.append(f"{line} ({file.detail})" if file.detail else line)
     status = "OK" if all(file.restored for file in done.files) else "ERROR"
     result = {"status": status, "files": [file._asdict() for file in done.files], "backup": done.backup.id}
-    return result, "\n".join([*lines, f"What was there before is in snapshot {done.backup.id}."])
+    return result, "\n".join([*lines, tr("What was there before is in snapshot {snapshot}.", snapshot=done.backup.id)])
 
 
 @command
@@ -190,8 +200,10 @@ def delegate(session: str, paths: tuple[str, ...]) -> Result:
     from bot.folder.commands.tickets import delegate
 
     ticket, copies = delegate(_git(), paths)
-    named = ", ".join(path if data is not None else f"{path} (does not exist yet)" for path, data in copies.items())
-    return {"ticket": ticket, "paths": list(copies)}, f"Ticket {ticket}: {named}"
+    named = ", ".join(
+        tr("{path} (does not exist yet)", path=path) if data is None else path for path, data in copies.items()
+    )
+    return {"ticket": ticket, "paths": list(copies)}, tr("Ticket {ticket}: {paths}", ticket=ticket, paths=named)
 
 
 @command
@@ -210,9 +222,9 @@ def write_back(session: str, ticket: str, pairs: tuple[str, ...]) -> Result:
         dest: Path(file).expanduser() for dest, _, file in (pair.partition("=") for pair in pairs) if dest and file
     }
     if len(sources) != len(pairs):
-        raise click.UsageError("Write each as DEST=FILE, and each DEST once.")
+        raise click.UsageError(tr("Write each as DEST=FILE, and each DEST once."))
     written = write_back(_git(), session, ticket, sources)
-    return {"paths": written}, f"Wrote {', '.join(written)}."
+    return {"paths": written}, tr("Wrote {paths}.", paths=", ".join(written))
 
 
 @command
@@ -229,7 +241,7 @@ def lock(session: str, name: str, ttl: float, purpose: str) -> Result:
     from bot.folder.commands.locks import lock
 
     taken = lock(_git(), session, name, ttl, purpose)
-    return vars(taken), f"{taken}."
+    return vars(taken), tr("{lock}.", lock=taken)
 
 
 @command
@@ -244,7 +256,8 @@ def unlock(session: str, name: str) -> Result:
     from bot.folder.commands.locks import unlock
 
     released = unlock(_git(), session, name)
-    return {"released": released}, f"{name} is free." if released else f"{name} was not held."
+    text = tr("{name} is free.", name=name) if released else tr("{name} was not held.", name=name)
+    return {"released": released}, text
 
 
 @command
@@ -259,7 +272,7 @@ def worktree(session: str, name: str) -> Result:
     from bot.folder.commands.actions import worktree
 
     path = worktree(_git(), name)
-    return {"path": str(path), "branch": name}, f"Carry on in {path}. Uncommitted changes stay here."
+    return {"path": str(path), "branch": name}, tr("Carry on in {path}. Uncommitted changes stay here.", path=path)
 
 
 @command
@@ -275,7 +288,7 @@ def note(session: str, file: Path, section: str) -> Result:
     from bot.folder.commands.notes import add_note
 
     add_note(file, section, sys.stdin.buffer.read(), session)
-    return {"file": str(file)}, f"Added to {file}."
+    return {"file": str(file)}, tr("Added to {file}.", file=file)
 
 
 @command
@@ -290,4 +303,4 @@ def stand_down(session: str, findings: tuple[str, ...]) -> Result:
     from bot.folder.commands.actions import stand_down, stand_down_text
 
     path, noted = stand_down(_git(), session, findings)
-    return {"file": str(path), **noted}, f"{stand_down_text(session, noted)}\nSaved in {path}."
+    return {"file": str(path), **noted}, stand_down_text(session, noted) + "\n" + tr("Saved in {path}.", path=path)

@@ -13,6 +13,7 @@ from bot.cycle import landing, trees
 from bot.cycle.model import Attempt, Cycle, Phase
 from bot.cycle.report import Report, listed, report
 from bot.cycle.store import Store
+from bot.language import tr
 from bot.local.git import Git, GitError
 from bot.local.remote import Remote
 
@@ -40,14 +41,16 @@ def apply(to: str | None) -> Report:
             store.save(cycle := replace(cycle, attempts=(*cycle.attempts, Attempt(commit, tip, branch, blobs))))
             if _push(remote, cycle, commit, branch, lease):
                 return _confirm(store, cycle, blobs, to)
-    cause = f"Someone else pushed first, {_MOST_PUSHES} times in a row."
-    raise RefusalError("BLOCKED_STALE_STATE", cause, "Run this again.")
+    cause = tr("Someone else pushed first, {count} times in a row.", count=_MOST_PUSHES)
+    raise RefusalError("BLOCKED_STALE_STATE", cause, tr("Run this again."))
 
 
 def _branch_name(git: Git, typed: str) -> str:
     name = typed.removeprefix("refs/heads/")
     if name == "HEAD" or not git.is_branch_name(name):
-        raise RefusalError("ERROR", f"`{typed}` is not a valid branch name.", "Give --to one such as cycle/results.")
+        raise RefusalError(
+            "ERROR", tr("`{name}` is not a valid branch name.", name=typed), tr("Give --to one such as cycle/results.")
+        )
     return name
 
 
@@ -65,8 +68,12 @@ def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, t
     if to and sent and (head := landing.fetched_tip(store.remote(cycle), to)):
         for attempt in sent:
             if git.is_ancestor(attempt.commit, head) and trees.blob_ids(git, attempt.commit, blobs) == blobs:
-                said = f"The files are on {to}, as {attempt.commit}. The cycle stays staged until they are merged."
-                advice = f"Merge {to} into {cycle.branch}, then run handoff cycle apply."
+                said = tr(
+                    "The files are on {to}, as {commit}. The cycle stays staged until they are merged.",
+                    to=to,
+                    commit=attempt.commit,
+                )
+                advice = tr("Merge {to} into {branch}, then run handoff cycle apply.", to=to, branch=cycle.branch)
                 return report(cycle, [said], advice, commit=attempt.commit, to=to, files=list(blobs))
     return None
 
@@ -78,19 +85,23 @@ def _confirm(store: Store, cycle: Cycle, blobs: Mapping[str, str], to: str | Non
     except RefusalError as refusal:
         refusal.mutation = "PERFORMED"
         raise
-    cause = "The push was accepted, but the remote does not show the files."
-    raise RefusalError("UNVERIFIED", cause, "Run this again; the work is still staged.", mutation="PERFORMED")
+    cause = tr("The push was accepted, but the remote does not show the files.")
+    raise RefusalError("UNVERIFIED", cause, tr("Run this again; the work is still staged."), mutation="PERFORMED")
 
 
 def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Report:
     paths = [change.path for change in cycle.changes]
     copy = store.end(cycle, "applied")
-    said = f"Applied to {cycle.branch} as {commit}." if commit else f"{cycle.branch} needed no new commit."
+    said = (
+        tr("Applied to {branch} as {commit}.", branch=cycle.branch, commit=commit)
+        if commit
+        else tr("{branch} needed no new commit.", branch=cycle.branch)
+    )
     blocks = [
-        f"{said} The cycle is idle.",
-        listed("Read back from the remote", paths),
-        listed("Changed again by later commits", changed_since),
-        f"Your checkout was not touched; pull to see the result. The cycle's work is kept in {copy}",
+        said + " " + tr("The cycle is idle."),
+        listed(tr("Read back from the remote"), paths),
+        listed(tr("Changed again by later commits"), changed_since),
+        tr("Your checkout was not touched; pull to see the result. The cycle's work is kept in {folder}", folder=copy),
     ]
     return report(None, blocks, commit=commit, files=paths, changed_since=changed_since, copy=str(copy))
 
@@ -105,15 +116,23 @@ def _refuse_if_proposed(remote: Remote, cycle: Cycle, blobs: Mapping[str, str], 
     _refuse_if_stale(remote.git, cycle, tip)
     branch = shlex.quote(attempt.branch)
     if not landing.proposal(remote, cycle):
-        cause = f"The files were meant for {attempt.branch}, and are neither there nor in {cycle.branch}."
-        advice = f"Propose them again: handoff cycle apply --to {branch}."
+        cause = tr(
+            "The files were meant for {branch}, and are neither there nor in {cycle_branch}.",
+            branch=attempt.branch,
+            cycle_branch=cycle.branch,
+        )
+        advice = tr("Propose them again: handoff cycle apply --to {branch}.", branch=branch)
     elif attempt.blobs == blobs:
-        cause = f"The files are on {attempt.branch}, which has not been merged into {cycle.branch}."
-        advice = "Merge it, then run this again."
+        cause = tr(
+            "The files are on {branch}, which has not been merged into {cycle_branch}.",
+            branch=attempt.branch,
+            cycle_branch=cycle.branch,
+        )
+        advice = tr("Merge it, then run this again.")
     else:
-        cause = f"{attempt.branch} holds what was staged before."
-        advice = f"Update it: handoff cycle apply --to {branch}."
-    advice += f" To push directly instead: handoff cycle apply --to {shlex.quote(cycle.branch)}"
+        cause = tr("{branch} holds what was staged before.", branch=attempt.branch)
+        advice = tr("Update it: handoff cycle apply --to {branch}.", branch=branch)
+    advice += " " + tr("To push directly instead: handoff cycle apply --to {branch}", branch=shlex.quote(cycle.branch))
     raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, to=attempt.branch)
 
 
@@ -126,8 +145,13 @@ def _refuse_if_stale(git: Git, cycle: Cycle, tip: str) -> None:
         or trees.content(git, tree, change.path) not in (change.before, change.after)
     ]
     if changed:
-        cause = f"{cycle.branch} is now at {tip[:7]}, and has changed where this cycle writes: {', '.join(changed)}."
-        advice = "Run handoff cycle stage --onto-tip to merge, then apply again."
+        cause = tr(
+            "{branch} is now at {tip}, and has changed where this cycle writes: {paths}.",
+            branch=cycle.branch,
+            tip=tip[:7],
+            paths=", ".join(changed),
+        )
+        advice = tr("Run handoff cycle stage --onto-tip to merge, then apply again.")
         raise RefusalError("BLOCKED_STALE_STATE", cause, advice, changed=changed, tip=tip)
 
 
@@ -140,8 +164,8 @@ def _lease(remote: Remote, cycle: Cycle, branch: str, tip: str) -> str | None:
     ours = {attempt.commit for attempt in cycle.attempts}
     if not head or head in (*ours, tip) or _is_merged_cycle_commit(remote.git, head, tip):
         return head
-    cause = f"{branch} exists already, and is not this cycle's."
-    raise RefusalError("BLOCKED_COLLISION", cause, "Give --to a new branch name.")
+    cause = tr("{branch} exists already, and is not this cycle's.", branch=branch)
+    raise RefusalError("BLOCKED_COLLISION", cause, tr("Give --to a new branch name."))
 
 
 def _is_merged_cycle_commit(git: Git, head: str, tip: str) -> bool:
@@ -159,10 +183,14 @@ def _push(remote: Remote, cycle: Cycle, commit: str, branch: str, lease: str | N
     try:
         return remote.push(commit, branch, lease)
     except GitError as error:
-        advice = "Put that right, then run this again."
+        advice = tr("Put that right, then run this again.")
         if branch == cycle.branch:
-            advice = f"If {branch} is protected, run handoff cycle apply --to NEW_BRANCH and merge that."
-        raise RefusalError("ERROR", f"The push to {branch} was refused: {error.said}", advice) from None
+            advice = tr(
+                "If {branch} is protected, run handoff cycle apply --to NEW_BRANCH and merge that.", branch=branch
+            )
+        raise RefusalError(
+            "ERROR", tr("The push to {branch} was refused: {error}", branch=branch, error=error.said), advice
+        ) from None
 
 
 def _message(cycle: Cycle) -> str:

@@ -2,6 +2,7 @@
 
 from bot.cycle import trees
 from bot.cycle.model import Change
+from bot.language import tr
 from bot.local.git import Git
 
 
@@ -9,11 +10,11 @@ def diff(git: Git, change: Change) -> str:
     old = "/dev/null" if change.before is None else f"a/{change.path}"
     head = f"--- {old}\n+++ b/{change.path}\n"
     if change.before == change.after:
-        return f"{head}(unchanged)\n"
+        return head + tr("(unchanged)") + "\n"
     blobs = (trees.write_blob(git, data) for data in (change.before or b"", change.after))
     _, mark, hunks = git.run("diff", "--no-color", "--no-ext-diff", "--no-textconv", *blobs).partition(b"\n@@")
     if not hunks:
-        return f"{head}({len(change.after):,} bytes, not shown as text)\n"
+        return head + tr("({size:,} bytes, not shown as text)", size=len(change.after)) + "\n"
     return head + _readable(mark[1:] + hunks)
 
 

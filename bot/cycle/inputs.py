@@ -10,19 +10,27 @@ from pathlib import Path, PurePosixPath
 from bot.core.decoding import decode_text
 from bot.core.names import INVISIBLE, id_key
 from bot.core.refusal import RefusalError
+from bot.language import N_, tr
 
 # Every spelling that some file system takes for `.git`.
 _GIT_FOLDER = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
 
 
-def participant(name: str, known: Collection[str], where: str, otherwise: str) -> str:
-    """Returns the name as `known` spells it, or refuses and suggests similar names."""
+def participant(name: str, known: Collection[str], otherwise: str, file: str | None = None) -> str:
+    """Returns the name as `known` spells it, or refuses and suggests similar names.
+
+    `known` comes from `file`, or from the open cycle if that is None.
+    """
     spellings = {id_key(each): each for each in known}
     if id_key(name) in spellings:
         return name if name in known else spellings[id_key(name)]
     near = [spellings[key] for key in difflib.get_close_matches(id_key(name), spellings)]
-    hint = f"Did you mean {' or '.join(near)}? " if near else ""
-    cause = f"`{name}` is not a participant of {where}, which has {', '.join(known) or 'none'}."
+    hint = tr("Did you mean {names}?", names=tr(" or ").join(near)) + " " if near else ""
+    names = ", ".join(known) or tr("none")
+    if file:
+        cause = tr("`{name}` is not a participant of {file}, which has {names}.", name=name, file=file, names=names)
+    else:
+        cause = tr("`{name}` is not a participant of this cycle, which has {names}.", name=name, names=names)
     raise RefusalError("ERROR", cause, hint + otherwise, nearest=near)
 
 
@@ -35,18 +43,24 @@ def read_bytes(file: str) -> bytes:
     try:
         return sys.stdin.buffer.read() if file == "-" else Path(os.path.expanduser(file)).read_bytes()  # noqa: PTH111
     except OSError as error:
-        advice = "Check the path: FILE starts at the current folder."
-        raise RefusalError("ERROR", f"Cannot read {file}: {error.strerror}.", advice) from None
+        advice = tr("Check the path: FILE starts at the current folder.")
+        raise RefusalError(
+            "ERROR", tr("Cannot read {file}: {error}.", file=file, error=error.strerror), advice
+        ) from None
 
 
 def read_submission(file: str) -> str:
-    source = "standard input" if file == "-" else file
+    source = tr("standard input") if file == "-" else file
     try:
         text = as_text(read_bytes(file))
     except ValueError as error:
-        raise RefusalError("ERROR", f"The submission in {source} is not text.", str(error)) from None
+        raise RefusalError("ERROR", tr("The submission in {source} is not text.", source=source), str(error)) from None
     if not text.strip():
-        raise RefusalError("ERROR", f"The submission in {source} is empty.", "Give the output as FILE, or pipe it in.")
+        raise RefusalError(
+            "ERROR",
+            tr("The submission in {source} is empty.", source=source),
+            tr("Give the output as FILE, or pipe it in."),
+        )
     return text
 
 
@@ -54,8 +68,14 @@ def split_pair(option: str, pair: str, second: str = "FILE") -> tuple[str, str]:
     """Splits `DEST=FILE`. Either side may contain `=`, so a split whose FILE exists is preferred."""
     splits = [(pair[:at], pair[at + 1 :]) for at in range(1, len(pair) - 1) if pair[at] == "="]
     if not splits:
-        advice = f"Write {option} DEST={second}, where DEST is the path in the repository."
-        raise RefusalError("ERROR", f"`{option} {pair}` is not of the form DEST={second}.", advice)
+        advice = tr(
+            "Write {option} DEST={value}, where DEST is the path in the repository.", option=option, value=second
+        )
+        raise RefusalError(
+            "ERROR",
+            tr("`{option} {pair}` is not of the form DEST={value}.", option=option, pair=pair, value=second),
+            advice,
+        )
     return next((split for split in splits if os.path.lexists(split[1])), splits[0])
 
 
@@ -63,20 +83,20 @@ def destination(root: Path, typed: str) -> str:
     path = PurePosixPath(typed)
     parts = re.split(r"[/\\]", INVISIBLE.sub("", typed))
     if re.search(r"[\x00-\x1f]", typed):
-        problem = "holds a control character"
+        cause = N_("The destination {path} holds a control character.")
     elif path.is_absolute() or re.match(r"[A-Za-z]:[/\\]|~/|\\", typed):
-        problem = "is an absolute path"
+        cause = N_("The destination {path} is an absolute path.")
     elif ".." in parts:
-        problem = "holds `..`, which can lead outside the repository"
+        cause = N_("The destination {path} holds `..`, which can lead outside the repository.")
     elif any(map(_GIT_FOLDER.fullmatch, parts)):
-        problem = "is inside `.git`"
+        cause = N_("The destination {path} is inside `.git`.")
     elif not path.parts or typed.endswith("/"):
-        problem = "names a folder"
+        cause = N_("The destination {path} names a folder.")
     elif any(len(os.fsencode(part)) > 255 for part in path.parts):
-        problem = "has a name over 255 bytes, which no checkout could hold"
+        cause = N_("The destination {path} has a name over 255 bytes, which no checkout could hold.")
     elif not Path(os.path.realpath(root / path.parent)).is_relative_to(root):
-        problem = "leads outside the repository through a symbolic link"
+        cause = N_("The destination {path} leads outside the repository through a symbolic link.")
     else:
         return str(path)
-    advice = "Give a file's path from the repository's root, such as records/decision.md."
-    raise RefusalError("ERROR", f"The destination {typed} {problem}.", advice)
+    advice = tr("Give a file's path from the repository's root, such as records/decision.md.")
+    raise RefusalError("ERROR", tr(cause, path=typed), advice)

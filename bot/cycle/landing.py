@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.core.refusal import RefusalError
 from bot.cycle import trees
 from bot.cycle.model import Attempt, Cycle
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.remote import Remote
 
@@ -13,8 +14,10 @@ def live_tip(remote: Remote, cycle: Cycle) -> str:
     """Fetches and returns the pinned branch's current tip. Refuses if the branch has been deleted."""
     if tip := fetched_tip(remote, cycle.branch):
         return tip
-    advice = "Restore the branch, or run handoff cycle discard, which keeps a copy of the work."
-    raise RefusalError("BLOCKED_STALE_STATE", f"The remote no longer has the branch {cycle.branch}.", advice)
+    advice = tr("Restore the branch, or run handoff cycle discard, which keeps a copy of the work.")
+    raise RefusalError(
+        "BLOCKED_STALE_STATE", tr("The remote no longer has the branch {branch}.", branch=cycle.branch), advice
+    )
 
 
 def fetched_tip(remote: Remote, branch: str) -> str | None:

@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainSerializer
 
+from bot.language import tr
+
 Content = Annotated[
     bytes,
     BeforeValidator(lambda text: base64.b64decode(text, validate=True)),
@@ -94,7 +96,7 @@ def next_step(cycle: Cycle | None) -> str:
         return "handoff cycle start"
     if cycle.outstanding:
         name = shlex.quote(cycle.outstanding[0])
-        return f"handoff cycle read {name}, then handoff cycle submit {name} FILE"
+        return tr("handoff cycle read {name}, then handoff cycle submit {name} FILE", name=name)
     if not cycle.staged:
-        return "handoff cycle stage --add DEST=FILE --update DEST=FILE --omit TEXT (any of them)"
+        return tr("handoff cycle stage --add DEST=FILE --update DEST=FILE --omit TEXT (any of them)")
     return "handoff cycle apply"

@@ -12,6 +12,7 @@ from bot.cycle import inputs, trees
 from bot.cycle.model import Cycle, Document, Mode, Phase
 from bot.cycle.report import Report, document_blocks, document_results, pinned, report
 from bot.cycle.store import PIN_REF, Store, out_of_order
+from bot.language import N_, tr
 from bot.local.git import Git
 from bot.local.remote import Remote
 
@@ -23,22 +24,24 @@ def prepare(names: Sequence[str], records: Sequence[str], mode: str, branch: str
             raise out_of_order("prepare", earlier)
         remote = Remote.of(git, branch or git.branch())
         branch, pin = _live_tip(remote, branch)
-        where = f"{branch} at {pin[:7]}"
+        where = tr("{branch} at {commit}", branch=branch, commit=pin[:7])
         tree = trees.listing(git, pin)
         context = _context(git, pin, tree, where)
         known = list(context.participants or ())
-        advice = f"Use one of its names, or add this one under `participants` and push it to {branch}."
-        taking_part = tuple(dict.fromkeys(inputs.participant(name, known, CONTEXT_PATH, advice) for name in names))
+        advice = tr(
+            "Use one of its names, or add this one under `participants` and push it to {branch}.", branch=branch
+        )
+        taking_part = tuple(dict.fromkeys(inputs.participant(name, known, advice, CONTEXT_PATH) for name in names))
         files = {path for path, entry in tree.items() if entry.kind not in ("folder", "submodule")}
         documents = _documents(git, pin, tree, reading_order(context, files, taking_part, records), where)
         name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
         cycle = Cycle(name, remote.name, branch, pin, Mode(mode), taking_part, documents)
         git.run("update-ref", PIN_REF, pin)
         store.save(cycle)
-    who = ", ".join(taking_part) or "nobody"
+    who = ", ".join(taking_part) or tr("nobody")
     if known and not taking_part:
-        who += f" (prepare again with --with NAME for any of {', '.join(known)})"
-    head = f"Pinned {pinned(cycle)}, in {mode} mode.\nTaking part: {who}"
+        who = tr("nobody (prepare again with --with NAME for any of {names})", names=", ".join(known))
+    head = tr("Pinned {pin}, in {mode} mode.\nTaking part: {names}", pin=pinned(cycle), mode=mode, names=who)
     return report(cycle, [head, *document_blocks(documents)], files=document_results(documents))
 
 
@@ -46,19 +49,27 @@ def start() -> Report:
     with Store.locked() as store:
         cycle = store.require("start", Phase.PREPARED)
         if (tip := store.remote(cycle).tip(cycle.branch)) != cycle.pin:
-            now = f"has moved to {tip[:7]}" if tip else "was deleted"
-            cause = f"{cycle.branch} {now} since it was pinned at {cycle.pin[:7]}."
-            raise RefusalError("BLOCKED_STALE_STATE", cause, "Run handoff cycle prepare again.", pin=cycle.pin, tip=tip)
+            if tip:
+                moved = N_("{branch} has moved to {tip} since it was pinned at {pin}.")
+                cause = tr(moved, branch=cycle.branch, tip=tip[:7], pin=cycle.pin[:7])
+            else:
+                cause = tr("{branch} was deleted since it was pinned at {pin}.", branch=cycle.branch, pin=cycle.pin[:7])
+            advice = tr("Run handoff cycle prepare again.")
+            raise RefusalError("BLOCKED_STALE_STATE", cause, advice, pin=cycle.pin, tip=tip)
         store.save(cycle := replace(cycle, started=True))
-    return report(cycle, [f"Started on {pinned(cycle)}. The pin holds until the cycle ends."])
+    return report(cycle, [tr("Started on {pin}. The pin holds until the cycle ends.", pin=pinned(cycle))])
 
 
 def _live_tip(remote: Remote, branch: str | None) -> tuple[str, str]:
     heads = remote.heads(*([branch] if branch else []))
     name, tip = (branch, heads.tips.get(branch)) if branch else (heads.default_branch, heads.default_tip)
     if not name or not tip:
-        cause = f"The remote has no branch {branch}." if branch else "The remote has no default branch."
-        raise RefusalError("ERROR", cause, "Push it first, or name another with --branch.")
+        cause = (
+            tr("The remote has no branch {branch}.", branch=branch)
+            if branch
+            else tr("The remote has no default branch.")
+        )
+        raise RefusalError("ERROR", cause, tr("Push it first, or name another with --branch."))
     remote.fetch(tip)
     return name, tip
 
@@ -67,17 +78,17 @@ def _context(git: Git, pin: str, tree: Mapping[str, trees.Entry], where: str) ->
     found = trees.read_files(git, pin, tree, [CONTEXT_PATH] if CONTEXT_PATH in tree else [])
     if not found:
         if (misnamed := CONTEXT_PATH.replace(".yml", ".yaml")) in tree:
-            advice = f"Rename {misnamed} to it, then commit and push."
+            advice = tr("Rename {misnamed} to it, then commit and push.", misnamed=misnamed)
         elif (git.root / CONTEXT_PATH).exists():
-            advice = "Commit and push it: the copy in the working tree is never read."
+            advice = tr("Commit and push it: the copy in the working tree is never read.")
         else:
-            advice = "Write it, then commit and push. The line `entry: [README.md]` is enough to begin."
-        raise RefusalError("ERROR", f"There is no {CONTEXT_PATH} on {where}.", advice)
+            advice = tr("Write it, then commit and push. The line `entry: [README.md]` is enough to begin.")
+        raise RefusalError("ERROR", tr("There is no {file} on {where}.", file=CONTEXT_PATH, where=where), advice)
     try:
         return read_context(found[CONTEXT_PATH])
     except FileError as error:
-        cause = f"{CONTEXT_PATH} on {where} is invalid, {error}"
-        raise RefusalError("ERROR", cause, "Correct it, push, and prepare again.", line=error.line) from None
+        cause = tr("{file} on {where} is invalid, {error}", file=CONTEXT_PATH, where=where, error=error)
+        raise RefusalError("ERROR", cause, tr("Correct it, push, and prepare again."), line=error.line) from None
 
 
 def _documents(
@@ -90,8 +101,16 @@ def _documents(
         for path in (*section.missing, *(path for path in section.paths if path not in found))
     ]
     if missing:
-        advice = f"Push what is missing, or correct the path in {CONTEXT_PATH} or --record. Paths start at the root."
-        raise RefusalError("ERROR", f"No file on {where} matches {', '.join(missing)}.", advice, missing=missing)
+        advice = tr(
+            "Push what is missing, or correct the path in {file} or --record. Paths start at the root.",
+            file=CONTEXT_PATH,
+        )
+        raise RefusalError(
+            "ERROR",
+            tr("No file on {where} matches {paths}.", where=where, paths=", ".join(missing)),
+            advice,
+            missing=missing,
+        )
     return tuple(
         Document(section.name, section.participant, path, _text(found[path]))
         for section in sections

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from bot.cycle.model import Cycle, Document, Phase, next_step
+from bot.language import tr
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ def report(cycle: Cycle | None, blocks: Iterable[str], advice: str | None = None
     if cycle:
         result |= {"phase": cycle.phase, "pin": cycle.pin, "branch": cycle.branch, "mode": cycle.mode}
         result |= {"participants": cycle.participants, "outstanding": cycle.outstanding}
-    text = "\n\n".join([*(block.rstrip("\n") for block in blocks if block), f"Next: {advice}"])
+    text = "\n\n".join([*(block.rstrip("\n") for block in blocks if block), tr("Next: {step}", step=advice)])
     return Report({**result, **details, "next": advice}, text)
 
 
@@ -29,13 +30,13 @@ def listed(title: str, items: Iterable[str]) -> str:
 
 
 def pinned(cycle: Cycle) -> str:
-    return f"{cycle.branch} at {cycle.pin}"
+    return tr("{branch} at {commit}", branch=cycle.branch, commit=cycle.pin)
 
 
 def document_blocks(documents: Iterable[Document]) -> list[str]:
     return [
         f"===== {each.participant or each.section}: {each.path} =====\n"
-        + ("(not text, so not shown)" if each.content is None else each.content)
+        + (tr("(not text, so not shown)") if each.content is None else each.content)
         for each in documents
     ]
 

@@ -11,6 +11,7 @@ from bot.cycle import inputs
 from bot.cycle.model import Cycle, Mode, Phase
 from bot.cycle.report import Report, document_blocks, document_results, listed, pinned, report
 from bot.cycle.store import Store
+from bot.language import tr
 from bot.local.git import Git
 
 _STARTED = (Phase.RUNNING, Phase.STAGED)
@@ -20,12 +21,14 @@ def read(name: str) -> Report:
     store = Store(Git.require())
     cycle = store.require("read", *_STARTED)
     name = _taking_part(cycle, name)
-    head = f"For {name}, from {pinned(cycle)}."
+    head = tr("For {name}, from {pin}.", name=name, pin=pinned(cycle))
     if cycle.mode is Mode.INTERACTIVE:
-        same = store.remote(cycle).tip(cycle.branch) == cycle.pin
-        head += " The remote confirms that commit." if same else " The branch has changed since; the pin holds."
+        if store.remote(cycle).tip(cycle.branch) == cycle.pin:
+            head += " " + tr("The remote confirms that commit.")
+        else:
+            head += " " + tr("The branch has changed since; the pin holds.")
     documents = [each for each in cycle.documents if each.section == "rules" or each.participant == name]
-    blocks = [listed("The owner's corrections", cycle.corrections), head, *document_blocks(documents)]
+    blocks = [listed(tr("The owner's corrections"), cycle.corrections), head, *document_blocks(documents)]
     advice = f"handoff cycle submit {shlex.quote(name)} FILE"
     files = document_results(documents)
     return report(cycle, blocks, advice, participant=name, corrections=cycle.corrections, files=files)
@@ -40,7 +43,7 @@ def submit(name: str, file: str) -> Report:
         name = _taking_part(cycle, name)
         replaced = name in cycle.submissions
         store.save(cycle := replace(cycle, submissions=cycle.submissions | {name: text}))
-    said = f"{'Replaced' if replaced else 'Saved'} the output of {name}."
+    said = tr("Replaced the output of {name}.", name=name) if replaced else tr("Saved the output of {name}.", name=name)
     return report(cycle, [said, _reminder(cycle)], participant=name, replaced=replaced)
 
 
@@ -48,15 +51,15 @@ def correct(text: str) -> Report:
     with Store.locked() as store:
         cycle = store.require("correct", *_STARTED)
         if not (text := text.strip()):
-            raise RefusalError("ERROR", "The correction is empty.", "Give its text in quotes.")
+            raise RefusalError("ERROR", tr("The correction is empty."), tr("Give its text in quotes."))
         store.save(cycle := replace(cycle, corrections=(*(each for each in cycle.corrections if each != text), text)))
-    said = "Saved the correction. Every later read begins with it."
+    said = tr("Saved the correction. Every later read begins with it.")
     return report(cycle, [said, _reminder(cycle)], corrections=cycle.corrections)
 
 
 def _taking_part(cycle: Cycle, name: str) -> str:
-    return inputs.participant(name, cycle.participants, "this cycle", "Participants are chosen by `prepare --with`.")
+    return inputs.participant(name, cycle.participants, tr("Participants are chosen by `prepare --with`."))
 
 
 def _reminder(cycle: Cycle) -> str:
-    return "What is staged has not changed: stage again if this should change it." if cycle.staged else ""
+    return tr("What is staged has not changed: stage again if this should change it.") if cycle.staged else ""

@@ -9,6 +9,7 @@ from bot.cycle import diffs, inputs, landing, trees
 from bot.cycle.model import Change, Cycle, Phase, Staged
 from bot.cycle.report import Report, listed, report
 from bot.cycle.store import Store
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.merge import merge
 from bot.local.remote import Remote
@@ -28,7 +29,7 @@ def stage(request: Request) -> Report:
         git = store.git
         cycle = store.require("stage", Phase.RUNNING, Phase.STAGED)
         if names := cycle.outstanding:
-            cause = f"Nothing has been submitted yet for {', '.join(names)}."
+            cause = tr("Nothing has been submitted yet for {names}.", names=", ".join(names))
             advice = f"handoff cycle submit {shlex.quote(names[0])} FILE"
             raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, outstanding=names)
         if cycle.attempts:
@@ -48,8 +49,8 @@ def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
     """Refuses if the staged files have already reached the branch, because staging again would write them twice."""
     blobs = landing.staged_blobs(remote.git, cycle)
     if commit := landing.landed(remote.git, cycle, blobs, landing.live_tip(remote, cycle)):
-        cause = f"What was staged has already reached {cycle.branch}, as {commit[:7]}."
-        advice = "Run handoff cycle apply to end this cycle, and make further changes in the next."
+        cause = tr("What was staged has already reached {branch}, as {commit}.", branch=cycle.branch, commit=commit[:7])
+        advice = tr("Run handoff cycle apply to end this cycle, and make further changes in the next.")
         raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase)
 
 
@@ -60,10 +61,12 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
         if cycle.staged and (request.onto_tip or not omitted):
             return replace(cycle.staged, omitted=omitted or cycle.staged.omitted)
         if not omitted:
-            advice = "Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT."
-            raise RefusalError("ERROR", "Nothing was given to stage.", advice)
+            advice = tr("Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT.")
+            raise RefusalError("ERROR", tr("Nothing was given to stage."), advice)
     if sum(pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
-        raise RefusalError("ERROR", "Standard input is given for two destinations.", "Put one of them in a file.")
+        raise RefusalError(
+            "ERROR", tr("Standard input is given for two destinations."), tr("Put one of them in a file.")
+        )
     if not git.commit(cycle.pin):  # the repository was cloned again after `prepare`
         store.remote(cycle).fetch(cycle.pin)
     pin = trees.listing(git, cycle.pin)
@@ -77,37 +80,47 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
             before = _before(git, bases.pop(path, pin), path, new=option == "--add")
             changes.append(Change(path, before, inputs.read_bytes(file)))
     if bases:
-        cause = f"--resolved names {', '.join(bases)}, but no file is given for that."
-        raise RefusalError("ERROR", cause, "Repeat the whole stage command, with --update DEST=FILE.")
+        cause = tr("--resolved names {paths}, but no file is given for that.", paths=", ".join(bases))
+        raise RefusalError("ERROR", cause, tr("Repeat the whole stage command, with --update DEST=FILE."))
     return Staged(tuple(changes), omitted)
 
 
 def _resolved(git: Git, pair: str) -> tuple[str, dict[str, trees.Entry]]:
     path, _, name = pair.rpartition("=")
     if not path or not (commit := git.commit(name)):
-        advice = "Copy it from the refusal of `stage --onto-tip`."
-        raise RefusalError("ERROR", f"`--resolved {pair}` is not DEST=COMMIT with a known commit.", advice)
+        advice = tr("Copy it from the refusal of `stage --onto-tip`.")
+        raise RefusalError(
+            "ERROR", tr("`--resolved {pair}` is not DEST=COMMIT with a known commit.", pair=pair), advice
+        )
     return inputs.destination(git.root, path), trees.listing(git, commit)
 
 
 def _refuse_overlap(path: str, earlier: list[Change]) -> None:
     for other in (change.path for change in earlier):
         if path == other:
-            raise RefusalError("ERROR", f"The destination {path} is given twice.", "Give each destination once.")
+            raise RefusalError(
+                "ERROR", tr("The destination {path} is given twice.", path=path), tr("Give each destination once.")
+            )
         if path.startswith(f"{other}/") or other.startswith(f"{path}/"):
-            cause = f"{other} and {path} need one name to be both a file and a folder."
-            raise RefusalError("ERROR", cause, "Rename one of them.")
+            cause = tr("{other} and {path} need one name to be both a file and a folder.", other=other, path=path)
+            raise RefusalError("ERROR", cause, tr("Rename one of them."))
 
 
 def _before(git: Git, tree: Mapping[str, trees.Entry], path: str, *, new: bool) -> bytes | None:
     if problem := trees.obstacle(tree, path):
-        raise RefusalError("ERROR", f"{path} cannot be written: {problem}.", "Choose another destination.")
+        raise RefusalError(
+            "ERROR",
+            tr("{path} cannot be written: {problem}.", path=path, problem=problem),
+            tr("Choose another destination."),
+        )
     if new and path in tree:
-        cause = f"{path} already exists, and --add never overwrites."
-        raise RefusalError("ERROR", cause, "Choose a new name, or use --update if it is meant to change.")
+        cause = tr("{path} already exists, and --add never overwrites.", path=path)
+        raise RefusalError("ERROR", cause, tr("Choose a new name, or use --update if it is meant to change."))
     if not new and path not in tree:
-        advice = "Use --add for a new file. DEST starts at the repository's root."
-        raise RefusalError("ERROR", f"{path} is not in the pinned commit, so it cannot be updated.", advice)
+        advice = tr("Use --add for a new file. DEST starts at the repository's root.")
+        raise RefusalError(
+            "ERROR", tr("{path} is not in the pinned commit, so it cannot be updated.", path=path), advice
+        )
     return trees.content(git, tree, path)
 
 
@@ -115,7 +128,7 @@ def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, t
     """Merges a staged change with the file's version at `tip`, or refuses if that is not possible."""
     path = change.path
     resolved = shlex.quote(f"{path}={tip[:12]}")
-    advice = "Stage again with another destination for it, or without it."
+    advice = tr("Stage again with another destination for it, or without it.")
     if not (problem := trees.obstacle(tree, path)):
         theirs = trees.content(git, tree, path)
         if theirs in (change.before, change.after):
@@ -123,19 +136,23 @@ def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, t
         if path in tree and any(attempt.blobs.get(path) == tree[path].oid for attempt in cycle.attempts):
             return Change(path, theirs, change.after)  # this cycle's own earlier version, merged in the meantime
         if theirs is None:
-            problem = "it was deleted"
-            advice = f"Stage again without it, or bring it back with --add and --resolved {resolved}"
+            problem = tr("it was deleted")
+            advice = tr(
+                "Stage again without it, or bring it back with --add and --resolved {resolved}", resolved=resolved
+            )
         elif change.before is None:
-            problem = "someone else added a file of that name"
+            problem = tr("someone else added a file of that name")
         elif (merged := merge(git, change.before, change.after, theirs)) is not None:
             return Change(path, theirs, merged)
         else:
-            problem = "the two edits conflict"
-            advice = (
-                f"Work the branch's version (git show {shlex.quote(f'{tip[:12]}:{path}')}) into your file, "
-                f"then repeat the whole stage command with --onto-tip --resolved {resolved}"
+            problem = tr("the two edits conflict")
+            advice = tr(
+                "Work the branch's version (git show {object}) into your file, then repeat the whole stage "
+                "command with --onto-tip --resolved {resolved}",
+                object=shlex.quote(f"{tip[:12]}:{path}"),
+                resolved=resolved,
             )
-    cause = f"{path} cannot be merged onto {tip[:7]}: {problem}."
+    cause = tr("{path} cannot be merged onto {tip}: {problem}.", path=path, tip=tip[:7], problem=problem)
     raise RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], tip=tip)
 
 
@@ -144,12 +161,12 @@ def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Repor
     updated = [change.path for change in staged.changes if change.before is not None]
     diff = "".join(diffs.diff(git, change) for change in staged.changes)
     blocks = [
-        listed("New confirmed records", added),
-        listed("Updates to state and learning", updated),
-        listed("Left out", staged.omitted),
-        listed("Corrections, as candidates (written only if a staged file holds them)", cycle.corrections),
-        listed("No longer staged (kept in the cycle's copy)", dropped),
-        diff or "No file is staged, so apply will end the cycle without a commit.",
+        listed(tr("New confirmed records"), added),
+        listed(tr("Updates to state and learning"), updated),
+        listed(tr("Left out"), staged.omitted),
+        listed(tr("Corrections, as candidates (written only if a staged file holds them)"), cycle.corrections),
+        listed(tr("No longer staged (kept in the cycle's copy)"), dropped),
+        diff or tr("No file is staged, so apply will end the cycle without a commit."),
     ]
     lists = {"added": added, "updated": updated, "omitted": staged.omitted, "corrections": cycle.corrections}
     return report(cycle, blocks, None, **lists, dropped=dropped, diff=diff)

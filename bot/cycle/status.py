@@ -7,6 +7,7 @@ from bot.cycle import landing
 from bot.cycle.model import Cycle, Phase
 from bot.cycle.report import Report, listed, pinned, report
 from bot.cycle.store import Store
+from bot.language import tr
 from bot.local.git import Git
 
 
@@ -21,27 +22,40 @@ class Pushed:
 def status() -> Report:
     store = Store(Git.require())
     if not (cycle := store.load()):
-        return report(None, ["Phase: idle. No cycle is open."], in_repository=[], only_here=[])
+        return report(None, [tr("Phase: idle. No cycle is open.")], in_repository=[], only_here=[])
     pushed = _pushed(store, cycle)
     staged = [change.path for change in cycle.changes]
     there = list(dict.fromkeys(document.path for document in cycle.documents))
-    here = [f"output of {name}" for name in cycle.submissions] + [f"correction: {text}" for text in cycle.corrections]
+    here = [tr("output of {name}", name=name) for name in cycle.submissions] + [
+        tr("correction: {text}", text=text) for text in cycle.corrections
+    ]
     if not pushed.branch:
-        here += [f"staged: {path}" for path in staged]
-    head = (
-        f"Phase: {cycle.phase}\nPin: {pinned(cycle)}\nMode: {cycle.mode}\n"
-        f"Outstanding: {', '.join(cycle.outstanding) or 'nobody'}"
+        here += [tr("staged: {path}", path=path) for path in staged]
+    head = tr(
+        "Phase: {phase}\nPin: {pin}\nMode: {mode}\nOutstanding: {names}",
+        phase=cycle.phase,
+        pin=pinned(cycle),
+        mode=cycle.mode,
+        names=", ".join(cycle.outstanding) or tr("nobody"),
     )
     written = staged if pushed.branch else []
     blocks = [
         head,
         pushed.note,
-        listed("In the repository, read at the pin", there),
-        listed(f"In the repository, written to {pushed.branch}", written),
-        listed("Only here, not in the repository", here),
+        listed(tr("In the repository, read at the pin"), there),
+        listed(tr("In the repository, written to {branch}", branch=pushed.branch), written),
+        listed(tr("Only here, not in the repository"), here),
     ]
     waiting = pushed.branch not in (None, cycle.branch)
-    advice = f"Merge {pushed.branch} into {cycle.branch}, then run handoff cycle apply." if waiting else None
+    advice = (
+        tr(
+            "Merge {branch} into {cycle_branch}, then run handoff cycle apply.",
+            branch=pushed.branch,
+            cycle_branch=cycle.branch,
+        )
+        if waiting
+        else None
+    )
     return report(
         cycle,
         blocks,
@@ -61,8 +75,8 @@ def discard() -> Report:
         cycle = store.require("discard", Phase.PREPARED, Phase.RUNNING, Phase.STAGED)
         pushed = _pushed(store, cycle)
         copy = store.end(cycle, "discarded")
-    warning = pushed.note and f"{pushed.note} Discarding takes nothing back from the remote."
-    blocks = [f"Discarded the cycle. A copy of its work is in {copy}", warning]
+    warning = pushed.note and pushed.note + " " + tr("Discarding takes nothing back from the remote.")
+    blocks = [tr("Discarded the cycle. A copy of its work is in {folder}", folder=copy), warning]
     return report(None, blocks, copy=str(copy), pushed_to=pushed.branch, note=pushed.note or None)
 
 
@@ -73,12 +87,32 @@ def _pushed(store: Store, cycle: Cycle) -> Pushed:
         remote = store.remote(cycle)
         blobs = landing.staged_blobs(store.git, cycle)
         if commit := landing.landed(store.git, cycle, blobs, landing.live_tip(remote, cycle)):
-            return Pushed(cycle.branch, f"The staged files have already reached {cycle.branch}, as {commit[:7]}.")
+            return Pushed(
+                cycle.branch,
+                tr(
+                    "The staged files have already reached {branch}, as {commit}.",
+                    branch=cycle.branch,
+                    commit=commit[:7],
+                ),
+            )
         attempt = landing.proposal(remote, cycle)
     except RefusalError as refusal:
-        return Pushed(note=f"It is unknown whether commit {cycle.attempts[-1].commit[:7]} arrived. {refusal.cause}")
+        return Pushed(
+            note=tr(
+                "It is unknown whether commit {commit} arrived. {cause}",
+                commit=cycle.attempts[-1].commit[:7],
+                cause=refusal.cause,
+            )
+        )
     if not attempt:
         return Pushed()
     if attempt.blobs != blobs:
-        return Pushed(note=f"{attempt.branch} holds what was staged before, as {attempt.commit[:7]}.")
-    return Pushed(attempt.branch, f"The staged files are on {attempt.branch}, as {attempt.commit[:7]}.")
+        return Pushed(
+            note=tr(
+                "{branch} holds what was staged before, as {commit}.", branch=attempt.branch, commit=attempt.commit[:7]
+            )
+        )
+    return Pushed(
+        attempt.branch,
+        tr("The staged files are on {branch}, as {commit}.", branch=attempt.branch, commit=attempt.commit[:7]),
+    )

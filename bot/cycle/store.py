@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.core.refusal import RefusalError
 from bot.cycle.model import Cycle, Phase, next_step
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.remote import Remote, remote_names
 from bot.local.state import StateFile, state_folder
@@ -44,8 +45,10 @@ class Store:
     def remote(self, cycle: Cycle) -> Remote:
         """Returns the remote that `prepare` used, whichever worktree or branch this command runs in."""
         if cycle.remote not in remote_names(self.git) and ":" not in cycle.remote:
-            cause = f"This cycle uses the remote `{cycle.remote}`, which the repository no longer has."
-            raise RefusalError("ERROR", cause, f"Add it again: git remote add {cycle.remote} URL")
+            cause = tr(
+                "This cycle uses the remote `{remote}`, which the repository no longer has.", remote=cycle.remote
+            )
+            raise RefusalError("ERROR", cause, tr("Add it again: git remote add {remote} URL", remote=cycle.remote))
         return Remote(self.git, cycle.remote)
 
     def end(self, cycle: Cycle, outcome: str) -> Path:
@@ -65,20 +68,29 @@ class Store:
             self.git.maybe("update-ref", "-d", PIN_REF)
             self.file.path.replace(folder / "cycle.json")
         except OSError as error:
-            cause = f"No copy of the cycle could be kept in {folder} ({error.strerror}), so it is still open."
-            raise RefusalError("ERROR", cause, "Make that folder writable, then run this again.") from None
+            cause = tr(
+                "No copy of the cycle could be kept in {folder} ({error}), so it is still open.",
+                folder=folder,
+                error=error.strerror,
+            )
+            raise RefusalError("ERROR", cause, tr("Make that folder writable, then run this again.")) from None
         return folder
 
 
 def out_of_order(step: str, cycle: Cycle | None) -> RefusalError:
     phase = cycle.phase if cycle else Phase.IDLE
-    cause = f"`{step}` is out of order: " + (f"the cycle is {phase}." if cycle else "no cycle is open.")
+    if cycle:
+        cause = tr("`{step}` is out of order: the cycle is {phase}.", step=step, phase=phase)
+    else:
+        cause = tr("`{step}` is out of order: no cycle is open.", step=step)
     advice = next_step(cycle)
     if step == "apply" and cycle:
-        cause += " It needs `stage` first."
+        cause += " " + tr("It needs `stage` first.")
     if step == "prepare":
-        cause += " Its work has not been applied."
-        advice = f"Finish it with `apply`, or drop it with `handoff cycle discard`. Its next step: {advice}"
+        cause += " " + tr("Its work has not been applied.")
+        advice = tr(
+            "Finish it with `apply`, or drop it with `handoff cycle discard`. Its next step: {step}", step=advice
+        )
     return RefusalError("BLOCKED_PHASE", cause, advice, phase=phase)
 
 

@@ -7,11 +7,18 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from bot.core.refusal import RefusalError
+from bot.language import N_, tr
 from bot.local.git import Git, GitError
 
 LINK = "120000"
 _KINDS = {"040000": "folder", LINK: "symbolic link", "160000": "submodule"}
 _TYPES = {"040000": "tree", "160000": "commit"}
+_OBSTACLES = {
+    "file": N_("{path} is a file"),
+    "folder": N_("{path} is a folder"),
+    "symbolic link": N_("{path} is a symbolic link"),
+    "submodule": N_("{path} is a submodule"),
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,8 @@ def obstacle(tree: Mapping[str, Entry], path: str) -> str | None:
     """Returns the reason why no plain file can be written at this path, or None if one can."""
     for parent in map(str, PurePosixPath(path).parents):
         if parent in tree and tree[parent].kind != "folder":
-            return f"{parent} is a {tree[parent].kind}"
-    return f"{path} is a {tree[path].kind}" if path in tree and tree[path].kind != "file" else None
+            return tr(_OBSTACLES[tree[parent].kind], path=parent)
+    return tr(_OBSTACLES[tree[path].kind], path=path) if path in tree and tree[path].kind != "file" else None
 
 
 def content(git: Git, tree: Mapping[str, Entry], path: str) -> bytes | None:
@@ -92,8 +99,8 @@ def write_commit(git: Git, parent: str, blobs: Mapping[str, str], message: str) 
             raise
         raise RefusalError(
             "ERROR",
-            "git has no identity to make the commit with.",
-            "Run `git config user.name NAME` and `git config user.email ADDRESS`, then apply again.",
+            tr("git has no identity to make the commit with."),
+            tr("Run `git config user.name NAME` and `git config user.email ADDRESS`, then apply again."),
         ) from None
 
 

@@ -15,7 +15,7 @@ def main() -> None:
         from bot.folder.guard.protocol import read_call
 
         result = handle(read_call(data))
-    except Exception as error:
+    except Exception as error:  # the message is not translated, because the catalogue may be what failed
         print(f"handoff-hook: this call was not checked ({type(error).__name__}: {error})", file=sys.stderr)
     from bot.folder.guard.protocol import is_cursor
 

@@ -8,12 +8,17 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.core.refusal import RefusalError
+from bot.language import tr
 
 
 class GitError(RefusalError):
     def __init__(self, command: str, said: str) -> None:
         self.said = re.sub(r"(?<=://)[^/@\s]+@", "", said.strip())  # a remote's address may hold a token
-        super().__init__("ERROR", f"`git {command}` failed: {self.said}", "Put that right, then run this again.")
+        super().__init__(
+            "ERROR",
+            tr("`git {command}` failed: {said}", command=command, said=self.said),
+            tr("Put that right, then run this again."),
+        )
 
 
 class Git:
@@ -45,7 +50,7 @@ class Git:
     def require(cls) -> "Git":
         if git := cls.find():
             return git
-        raise RefusalError("ERROR", "This folder is not in a git working tree.", "Run this in a clone.")
+        raise RefusalError("ERROR", tr("This folder is not in a git working tree."), tr("Run this in a clone."))
 
     def run(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
@@ -61,9 +66,9 @@ class Git:
                 check=False,
             )
         except FileNotFoundError:
-            raise RefusalError("ERROR", "git was not found.", "Install it, or put it on PATH.") from None
+            raise RefusalError("ERROR", tr("git was not found."), tr("Install it, or put it on PATH.")) from None
         except subprocess.TimeoutExpired:
-            raise GitError(arguments[0], f"no answer in {timeout:.0f} seconds") from None
+            raise GitError(arguments[0], tr("no answer in {seconds:.0f} seconds", seconds=timeout)) from None
         if done.returncode:
             raise GitError(arguments[0], (done.stderr + done.stdout[-4000:]).decode(errors="replace"))
         return done.stdout

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from bot.core.refusal import RefusalError
+from bot.language import tr
 from bot.local.git import Git, GitError
 
 _LOOK_SECONDS, _TRANSFER_SECONDS = 30, 600
@@ -36,9 +37,11 @@ class Remote:
                 return cls(git, name)
         if names:
             raise RefusalError(
-                "ERROR", f"It is unclear which remote is meant: {', '.join(names)}.", "Set `remote.pushDefault` to one."
+                "ERROR",
+                tr("It is unclear which remote is meant: {names}.", names=", ".join(names)),
+                tr("Set `remote.pushDefault` to one."),
             )
-        raise RefusalError("ERROR", "This repository has no remote.", "Add one: git remote add origin URL")
+        raise RefusalError("ERROR", tr("This repository has no remote."), tr("Add one: git remote add origin URL"))
 
     @property
     def repository(self) -> str | None:
@@ -88,8 +91,10 @@ class Remote:
         try:
             return self.git.run(*arguments, timeout=seconds)
         except GitError as error:
-            cause = f"The remote could not be read: {error.said.partition(chr(10))[0]}"
-            raise RefusalError("UNVERIFIED", cause, "Check the network and your access, then run this again.") from None
+            cause = tr("The remote could not be read: {error}", error=error.said.partition(chr(10))[0])
+            raise RefusalError(
+                "UNVERIFIED", cause, tr("Check the network and your access, then run this again.")
+            ) from None
 
 
 def remote_names(git: Git) -> list[str]:

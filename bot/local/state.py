@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bot.core.refusal import RefusalError
+from bot.language import tr
 
 FORMAT_VERSION = 1
 Loaded = TypeVar("Loaded")
@@ -49,7 +50,9 @@ class StateFile:
         try:
             content = json.loads(self.path.read_bytes())
             if content.pop("version") > FORMAT_VERSION:
-                raise RefusalError("ERROR", f"{self.path} was written by a newer Handoff.", "Upgrade Handoff.")
+                raise RefusalError(
+                    "ERROR", tr("{path} was written by a newer Handoff.", path=self.path), tr("Upgrade Handoff.")
+                )
             return build(content)
         except FileNotFoundError:
             return None
@@ -58,8 +61,8 @@ class StateFile:
         except (ValueError, KeyError, TypeError, AttributeError):
             raise DamagedStateError(
                 "ERROR",
-                f"The state file {self.path} is damaged. It was left as it is.",
-                "Repair it, or move it away and start this step again.",
+                tr("The state file {path} is damaged. It was left as it is.", path=self.path),
+                tr("Repair it, or move it away and start this step again."),
             ) from None
 
     def save(self, content: dict[str, Any], *, durable: bool = True) -> None:
@@ -108,7 +111,9 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
 def _unusable(error: OSError) -> RefusalError:
     return RefusalError(
         "ERROR",
-        f"The state folder cannot be used ({error.strerror}): {error.filename}.",
-        "Set HANDOFF_STATE_DIR to a folder that you can write. In Codex's sandbox, add it to "
-        "`sandbox_workspace_write.writable_roots`.",
+        tr("The state folder cannot be used ({error}): {path}.", error=error.strerror, path=error.filename),
+        tr(
+            "Set HANDOFF_STATE_DIR to a folder that you can write. In Codex's sandbox, add it to "
+            "`sandbox_workspace_write.writable_roots`."
+        ),
     )

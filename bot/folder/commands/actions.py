@@ -14,11 +14,17 @@ from bot.folder.ownership import records
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.records import UNKNOWN
 from bot.folder.recovery import snapshots
+from bot.language import N_, tr
 from bot.local.git import Git
 from bot.local.state import digest, state_folder, write_atomically
 
 if TYPE_CHECKING:
     from bot.folder.recovery.restore import Restored
+
+_DESTROYED = {
+    "wiped": N_("{path} of {owner}: wiped at {time}"),
+    "changed": N_("{path} of {owner}: changed at {time}"),
+}
 
 
 def relative(git: Git, name: str, *, follow: bool = False) -> str:
@@ -28,7 +34,9 @@ def relative(git: Git, name: str, *, follow: bool = False) -> str:
         [typed.resolve() if follow or typed.resolve() == git.root else typed.parent.resolve() / typed.name]
     )
     if not inside or ".git" in inside[0].lower().split("/"):
-        raise RefusalError("ERROR", f"{name} is outside this working tree.", f"Name a path in {git.root}.")
+        raise RefusalError(
+            "ERROR", tr("{name} is outside this working tree.", name=name), tr("Name a path in {root}.", root=git.root)
+        )
     return inside[0]
 
 
@@ -63,7 +71,9 @@ def claim(git: Git, session: str, names: Sequence[str]) -> list[str]:
         }
         if missing := [name for name, paths in found.items() if not paths and not os.path.lexists(name)]:
             raise RefusalError(
-                "ERROR", f"There is no {', '.join(missing)}.", "`handoff folder scan` lists the changes."
+                "ERROR",
+                tr("There is no {paths}.", paths=", ".join(missing)),
+                tr("`handoff folder scan` lists the changes."),
             )
         claimed = sorted({path for paths in found.values() for path in paths})
         ledger.assign(dict.fromkeys(claimed, (session,)))
@@ -104,11 +114,17 @@ def worktree(git: Git, name: str) -> Path:
     If this tree has the hook in settings that git does not carry over, it is installed in the new tree too.
     """
     if not git.is_branch_name(name):
-        raise RefusalError("ERROR", f"`{name}` cannot be a branch's name.", "Use letters, digits and hyphens.")
+        raise RefusalError(
+            "ERROR", tr("`{name}` cannot be a branch's name.", name=name), tr("Use letters, digits and hyphens.")
+        )
     main = git.common_dir.parent if git.common_dir.name == ".git" else git.root
     path = main.with_name(f"{main.name}-{name.replace('/', '-')}")
     if path.exists() or git.commit(f"refs/heads/{name}"):
-        raise RefusalError("ERROR", f"{path} or the branch `{name}` exists already.", "Choose another name.")
+        raise RefusalError(
+            "ERROR",
+            tr("{path} or the branch `{name}` exists already.", path=path, name=name),
+            tr("Choose another name."),
+        )
     git.run("worktree", "add", "--quiet", "-b", name, str(path))
     new = Git(path, git.common_dir)
     for tool in set(install.installed(git)) - set(install.installed(new)):
@@ -120,11 +136,14 @@ def stand_down(git: Git, session: str, findings: Sequence[str]) -> tuple[Path, d
     """Leaves a note outside the working tree, and points the other sessions to it."""
     with observed(git) as ledger:
         owners = ledger.owners()
-        hits = [hit for hit in ledger.records["hits"] if session in hit["by"] and hit["what"] in ("wiped", "changed")]
+        hits = [hit for hit in ledger.records["hits"] if session in hit["by"] and hit["what"] in _DESTROYED]
         note = {
             "theirs": [f"{path} ({who(owners[path], session)})" for path in sorted(ledger.foreign(session))],
             "changed": [path for path in owners if session in owners[path]],
-            "destroyed": [f"{h['path']} of {who([h['owner']])}: {h['what']} at {when(h['at'])}" for h in hits],
+            "destroyed": [
+                tr(_DESTROYED[hit["what"]], path=hit["path"], owner=who([hit["owner"]]), time=when(hit["at"]))
+                for hit in hits
+            ],
             "findings": list(findings),
             "released": locks.unlock_all(git, session),
         }
@@ -137,13 +156,14 @@ def stand_down(git: Git, session: str, findings: Sequence[str]) -> tuple[Path, d
 
 def stand_down_text(session: str, note: dict[str, list[str]]) -> str:
     titles = {
-        "theirs": "Others' uncommitted files",
-        "changed": "What this session changed, left as it is",
-        "destroyed": "Others' work that this session may have hit",
-        "findings": "Findings",
-        "released": "Locks released",
+        "theirs": tr("Others' uncommitted files"),
+        "changed": tr("What this session changed, left as it is"),
+        "destroyed": tr("Others' work that this session may have hit"),
+        "findings": tr("Findings"),
+        "released": tr("Locks released"),
     }
     sections = [
-        f"## {titles[key]}\n\n" + "\n".join(f"- {item}" for item in items or ["none"]) for key, items in note.items()
+        f"## {titles[key]}\n\n" + "\n".join(f"- {item}" for item in items or [tr("none")])
+        for key, items in note.items()
     ]
-    return "\n\n".join([f"# Session {session} stood down", *sections]) + "\n"
+    return "\n\n".join(["# " + tr("Session {session} stood down", session=session), *sections]) + "\n"

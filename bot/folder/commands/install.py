@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.core.decoding import decode_text
 from bot.core.refusal import RefusalError
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import write_atomically
 
@@ -76,7 +77,9 @@ def _executable() -> str:
     """Returns the hook's absolute path. The agent's PATH may lack it, and a missing hook lets every call through."""
     if found := shutil.which(HOOK, path=sysconfig.get_path("scripts")) or shutil.which(HOOK):
         return str(Path(found).absolute())
-    raise RefusalError("ERROR", f"`{HOOK}` was not found.", "Install Handoff again, or put its scripts on PATH.")
+    raise RefusalError(
+        "ERROR", tr("`{hook}` was not found.", hook=HOOK), tr("Install Handoff again, or put its scripts on PATH.")
+    )
 
 
 def _load(path: Path) -> dict[str, Any]:
@@ -89,11 +92,15 @@ def _load(path: Path) -> dict[str, Any]:
         return {}
     except (OSError, ValueError) as error:
         raise RefusalError(
-            "ERROR", f"{path} cannot be read as JSON: {error}", "Correct it; it was not changed."
+            "ERROR",
+            tr("{path} cannot be read as JSON: {error}", path=path, error=error),
+            tr("Correct it; it was not changed."),
         ) from None
     except (AttributeError, TypeError):
         raise RefusalError(
-            "ERROR", f"{path} does not hold `hooks` as lists by event.", "Correct it; it was not changed."
+            "ERROR",
+            tr("{path} does not hold `hooks` as lists by event.", path=path),
+            tr("Correct it; it was not changed."),
         ) from None
     return settings
 

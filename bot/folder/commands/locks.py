@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
 from bot.folder.guard.messages import who
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, state_folder
 
@@ -21,7 +22,13 @@ class Lock:
 
     def __str__(self) -> str:
         left = max(1, round((self.expires_at - time.time()) / 60))
-        return f"{self.name} is held by {who([self.session])} for {left} more min{self.purpose and f': {self.purpose}'}"
+        text = tr(
+            "{name} is held by {holder} for {minutes} more min",
+            name=self.name,
+            holder=who([self.session]),
+            minutes=left,
+        )
+        return f"{text}: {self.purpose}" if self.purpose else text
 
 
 def held(git: Git) -> list[Lock]:
@@ -54,7 +61,9 @@ def unlock_all(git: Git, session: str) -> list[str]:
 def _release(locks: list[Lock], session: str, name: str) -> bool:
     found = next((lock for lock in locks if id_key(lock.name) == id_key(name)), None)
     if found and found.session != session:
-        raise RefusalError("BLOCKED_COLLISION", f"{found}.", "Wait, or do other work.", holder=found.session)
+        raise RefusalError(
+            "BLOCKED_COLLISION", tr("{lock}.", lock=found), tr("Wait, or do other work."), holder=found.session
+        )
     if found:
         locks.remove(found)
     return found is not None

@@ -8,6 +8,7 @@ from bot.core.header.syntax.blocks import Block, scan
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
 from bot.folder.commands.actions import writing
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, digest, state_root, write_atomically
 
@@ -18,10 +19,12 @@ def add_note(path: Path, title: str, given: bytes, session: str) -> None:
     try:
         note = decode_text(given)
     except ValueError as error:
-        raise RefusalError("ERROR", f"Standard input cannot be read. {error}", "Pipe in text.") from None
+        raise RefusalError(
+            "ERROR", tr("Standard input cannot be read. {error}", error=error), tr("Pipe in text.")
+        ) from None
     if not (note.strip() and title.strip("# ")):
         raise RefusalError(
-            "ERROR", "The note or its section's title is empty.", "Pipe the note in, and name a section."
+            "ERROR", tr("The note or its section's title is empty."), tr("Pipe the note in, and name a section.")
         )
     path = path.resolve()
     if git := Git.find(next(folder for folder in path.parents if folder.is_dir())):
@@ -43,7 +46,11 @@ def _add(path: Path, title: str, note: str) -> None:
             changed = "\ufeff" * text.startswith("\ufeff") + changed.replace("\n", "\r\n" if "\r\n" in text else "\n")
             data = changed.encode(codec)
         except ValueError as error:
-            raise RefusalError("ERROR", f"{path} cannot take this note: {error}", "Save the file as UTF-8.") from None
+            raise RefusalError(
+                "ERROR",
+                tr("{path} cannot take this note: {error}", path=path, error=error),
+                tr("Save the file as UTF-8."),
+            ) from None
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
 

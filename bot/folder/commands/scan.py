@@ -11,6 +11,7 @@ from bot.folder.commands.actions import observed
 from bot.folder.guard.messages import when, who
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.records import UNKNOWN
+from bot.language import N_, tr
 from bot.local.git import Git
 from bot.local.remote import Remote, remote_names
 from bot.render.escape import printable
@@ -58,31 +59,44 @@ def describe(found: Scan, session: str) -> str:
     lines = []
     changed = [file for file in found.files if file.uncommitted]
     for file in changed:
-        whose = who(file.owners, session) or "unattributed"
-        whose += " and a person or an unknown tool" * (file.foreign and file.owners == [session])
-        at = when(file.modified_at) if file.modified_at else "deleted"
-        lines.append(f"{'FOREIGN' if file.foreign else 'changed'}  {file.path}: {whose}, {at}")
+        owners = [session, UNKNOWN] if file.foreign and file.owners == [session] else file.owners
+        whose = who(owners, session) or tr("unattributed")
+        at = when(file.modified_at) if file.modified_at else tr("deleted")
+        line = N_("FOREIGN  {path}: {owners}, {time}") if file.foreign else N_("changed  {path}: {owners}, {time}")
+        lines.append(tr(line, path=file.path, owners=whose, time=at))
     recent = sorted((file for file in found.files if not file.uncommitted), key=lambda file: -(file.modified_at or 0))
-    lines += [f"recent   {file.path}: committed, {when(file.modified_at or 0)}" for file in recent[:20]]
-    lines += [f"recent   and {len(recent) - 20} more"] * (len(recent) > 20)
-    lines += [f"live     {who([other])} in {root}" for other, root in found.sessions.items()]
-    lines += [f"lock     {lock}" for lock in found.locks] + [f"rival?   {step}" for step in found.footsteps]
+    for file in recent[:20]:
+        lines.append(tr("recent   {path}: committed, {time}", path=file.path, time=when(file.modified_at or 0)))
+    if len(recent) > 20:
+        lines.append(tr("recent   and {count} more", count=len(recent) - 20))
+    lines += [tr("live     {who} in {root}", who=who([other]), root=root) for other, root in found.sessions.items()]
+    lines += [tr("lock     {lock}", lock=lock) for lock in found.locks]
+    lines += [tr("rival?   {sign}", sign=sign) for sign in found.footsteps]
     if changed and not found.hooked:
-        lines.append(f"The hook has not seen session {session}, so its own changes cannot be told from a person's.")
-    return "\n".join(map(printable, lines)) or "No changes, and nobody else is here."
+        lines.append(
+            tr(
+                "The hook has not seen session {session}, so its own changes cannot be told from a person's.",
+                session=session,
+            )
+        )
+    return "\n".join(map(printable, lines)) or tr("No changes, and nobody else is here.")
 
 
 def _local_signs(ledger: Ledger, session: str, since: float, hooked: bool, has_work: bool | None) -> Iterator[str]:
     """Yields local signs of a rival: someone else moved HEAD, or the branch's work has gone since an earlier scan."""
     moved = ledger.tree["moved"]
     if moved and moved["by"] not in ([], [session]) and moved["at"] >= since:
-        by = f" by {who(moved['by'], session)}" if hooked or moved["by"] != [UNKNOWN] else ""
-        yield f"HEAD was moved to {(moved['head'] or 'nothing')[:7]}{by}, noticed at {when(moved['at'])}."
+        head, at = (moved["head"] or "")[:7] or tr("nothing"), when(moved["at"])
+        if hooked or moved["by"] != [UNKNOWN]:
+            by = who(moved["by"], session)
+            yield tr("HEAD was moved to {commit} by {who}, noticed at {time}.", commit=head, who=by, time=at)
+        else:
+            yield tr("HEAD was moved to {commit}, noticed at {time}.", commit=head, time=at)
     branch, known = ledger.git.branch(), ledger.tree["branches_with_work"]
     if branch and has_work and branch not in known:
         known[:] = [*known[-50:], branch]
     elif has_work is False and branch in known:
-        yield "This branch no longer differs from the default branch: its work was merged or undone."
+        yield tr("This branch no longer differs from the default branch: its work was merged or undone.")
 
 
 def _remote_signs(git: Git) -> tuple[list[str], bool | None]:
@@ -99,7 +113,14 @@ def _remote_signs(git: Git) -> tuple[list[str], bool | None]:
         heads = remote.heads(branch)
         tip = heads.tips.get(branch)
         if tip and not git.is_ancestor(tip, head):
-            footsteps.append(f"{remote.name}/{branch} is at {tip[:7]}, which this checkout does not contain.")
+            footsteps.append(
+                tr(
+                    "{remote}/{branch} is at {tip}, which this checkout does not contain.",
+                    remote=remote.name,
+                    branch=branch,
+                    tip=tip[:7],
+                )
+            )
         if not heads.default_tip or heads.default_branch == branch:
             return footsteps, None
         remote.fetch(heads.default_tip)
@@ -108,10 +129,10 @@ def _remote_signs(git: Git) -> tuple[list[str], bool | None]:
         ) - {""}
         differing = set(git.text("diff", "--name-only", "-z", "--no-renames", heads.default_tip, head).split("\0"))
     except RefusalError as error:
-        return [*footsteps, f"Not checked on the remote. {error.cause}"], None
+        return [*footsteps, tr("Not checked on the remote. {cause}", cause=error.cause)], None
     if own and own.isdisjoint(differing):
         return [
             *footsteps,
-            f"This branch's diff is empty: {heads.default_branch} already has all of its changes.",
+            tr("This branch's diff is empty: {branch} already has all of its changes.", branch=heads.default_branch),
         ], None
     return footsteps, bool(own)

@@ -11,6 +11,7 @@ from typing import Any
 from bot.core.refusal import RefusalError
 from bot.folder.commands.actions import relative, writing
 from bot.folder.recovery import snapshots
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, state_folder, write_atomically
 
@@ -44,8 +45,9 @@ def write_back(git: Git, session: str, ticket: str, sources: Mapping[str, Path])
             diff = "".join(_diff(path, handed[path], now[path]) for path in changed)
             raise RefusalError(
                 "BLOCKED_COLLISION",
-                f"Not as handed over: {', '.join(changed)}. Nothing was written.\n{diff.rstrip()}",
-                "Delegate the files again, and have the work redone on what is there now.",
+                tr("Not as handed over: {paths}. Nothing was written.", paths=", ".join(changed))
+                + f"\n{diff.rstrip()}",
+                tr("Delegate the files again, and have the work redone on what is there now."),
                 paths=changed,
                 diff=diff,
             )
@@ -73,9 +75,9 @@ def _content(git: Git, path: str) -> bytes | None:
 
 def _diff(path: str, handed: bytes | None, now: bytes | None) -> str:
     if b"\0" in (handed or b"") + (now or b""):
-        return f"The binary file {path} differs.\n"
+        return tr("The binary file {path} differs.", path=path) + "\n"
     old, new = ((data or b"").decode(errors="replace").splitlines(keepends=True) for data in (handed, now))
-    lines = difflib.unified_diff(old, new, f"handed over/{path}", f"now/{path}")
+    lines = difflib.unified_diff(old, new, tr("handed over/{path}", path=path), tr("now/{path}", path=path))
     return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
 
@@ -91,12 +93,18 @@ def _save(git: Git, ticket: str, copies: Copies) -> None:
 def _load(git: Git, ticket: str) -> Copies:
     def copies(content: Any) -> Copies:
         if content["root"] != str(git.root):
-            raise RefusalError("ERROR", f"Ticket {ticket} is for {content['root']}.", "Run this there.")
+            raise RefusalError(
+                "ERROR",
+                tr("Ticket {ticket} is for {root}.", ticket=ticket, root=content["root"]),
+                tr("Run this there."),
+            )
         return {path: None if data is None else base64.b64decode(data) for path, data in content["files"].items()}
 
     found = _file(git, ticket).load(copies) if ticket.isalnum() else None
     if found is None:
         raise RefusalError(
-            "ERROR", f"There is no ticket {ticket}.", "Use the one that `handoff folder delegate` printed."
+            "ERROR",
+            tr("There is no ticket {ticket}.", ticket=ticket),
+            tr("Use the one that `handoff folder delegate` printed."),
         )
     return found

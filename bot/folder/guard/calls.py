@@ -13,6 +13,7 @@ from bot.folder.ownership import records
 from bot.folder.ownership.ledger import Ledger, inherit
 from bot.folder.ownership.records import Hit
 from bot.folder.shell.triage import files_read, may_harm, only_reads
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import digest, state_folder
 
@@ -86,7 +87,7 @@ def _record(call: Call, trees: list[Git]) -> list[str]:
                     hits += _take_untold_hits(call.owner, ledger)
         except RefusalError as error:
             if call.kind is Kind.START:
-                said.append(f"Handoff cannot track whose changes are whose. {error}")
+                said.append(tr("Handoff cannot track whose changes are whose. {error}", error=error))
     if hits:
         from bot.folder.guard.messages import notice
 

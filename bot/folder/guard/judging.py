@@ -9,6 +9,7 @@ from bot.folder.ownership import records
 from bot.folder.ownership.fingerprints import MISSING, fingerprint
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.scene import Advice, Danger, Denial, Review, Scene
+from bot.language import tr
 from bot.local.git import Git
 
 
@@ -52,7 +53,7 @@ class _Views:
                     ledger = Ledger(git, opened)
                     status = ledger.observe()
             except RefusalError as error:
-                self.trouble = f"Handoff cannot tell whose changes are whose. {error}"
+                self.trouble = tr("Handoff cannot tell whose changes are whose. {error}", error=error)
                 ledger = Ledger(git, records.empty())
                 status = ledger.observe()
             self._seen[git.root] = ledger, ledger.scene(self._owner, status)
@@ -64,11 +65,11 @@ def _review_write(call: Call, git: Git, views: _Views) -> Review:
     there = [path for path in git.within(call.paths) if fingerprint(git.root / path)["digest"] != MISSING]
     known = ledger.tree["seen"].get(call.owner, {})
     if stale := ledger.stale(call.owner, there):
-        reason = "The file has changed since you last read or wrote it."
+        reason = tr("The file has changed since you last read or wrote it.")
         return Review(Denial(git, reason, Advice.READ_AGAIN, tuple(stale)), ())
     at_stake = [path for path in git.within(call.replaced) if path in there and path in scene.foreign]
     if unread := tuple(path for path in at_stake if path not in known):
-        reason = "This would replace changes that are not yours, and that you have not read."
+        reason = tr("This would replace changes that are not yours, and that you have not read.")
         return Review(Denial(git, reason, Advice.READ_AGAIN, unread), ())
     unlisted = [path for path in git.within(call.replaced) if path in there and path not in scene.status.changes]
     ignored = tuple(path for path in unlisted if git.is_ignored(path))
@@ -87,5 +88,9 @@ def _keep_copy(call: Call, danger: Danger, views: _Views) -> list[str]:
             danger.git, label, status=status, ignored=danger.ignored, owners=views.ledger(danger.git).owners()
         )
     except (RefusalError, OSError) as error:
-        return [f"Handoff could not take a snapshot first. {error}"]
-    return [f"Handoff's snapshot {taken.id} lacks: {messages.some(taken.skipped)}."] if taken.skipped else []
+        return [tr("Handoff could not take a snapshot first. {error}", error=error)]
+    return (
+        [tr("Handoff's snapshot {snapshot} lacks: {paths}.", snapshot=taken.id, paths=messages.some(taken.skipped))]
+        if taken.skipped
+        else []
+    )

@@ -8,85 +8,101 @@ from pathlib import Path
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.records import UNKNOWN, Hit
 from bot.folder.ownership.scene import Advice, Denial
+from bot.language import N_, tr
 from bot.local.git import Git
 from bot.render.escape import printable
 
 _MOST_LISTED = 15
 _ADVICE = {
-    Advice.NAME_YOUR_PATHS: "Name your own paths instead. `handoff folder scan {session}` shows whose is what.",
-    Advice.COMMIT_YOUR_PATHS: (
+    Advice.NAME_YOUR_PATHS: N_("Name your own paths instead. `handoff folder scan {session}` shows whose is what."),
+    Advice.COMMIT_YOUR_PATHS: N_(
         "Name your own paths: `git add PATH`, `git commit --only PATH`. For an empty commit, use "
         "`git commit --allow-empty --only`. `handoff folder scan {session}` shows whose is what."
     ),
-    Advice.SNAPSHOT: "To keep a copy without hiding anyone's work, run `handoff folder snapshot {session}`.",
-    Advice.WORKTREE: "Do this in a folder of your own: `handoff folder worktree NAME {session}`.",
-    Advice.READ_AGAIN: "Read it again, then make your edit on what is there now.",
+    Advice.SNAPSHOT: N_("To keep a copy without hiding anyone's work, run `handoff folder snapshot {session}`."),
+    Advice.WORKTREE: N_("Do this in a folder of your own: `handoff folder worktree NAME {session}`."),
+    Advice.READ_AGAIN: N_("Read it again, then make your edit on what is there now."),
+}
+_NOTICES = {  # by a hit's `what`
+    "changed": N_("Handoff: your uncommitted work in {paths} was changed by {who}. Read it again."),
+    "wiped": N_("Handoff: your uncommitted work in {paths} was wiped by {who}. Read it again."),
+    "restored": N_("Handoff: your uncommitted work in {paths} was restored by {who}. Read it again."),
+    "stood down": N_("Handoff: {who} has stood down, and left its findings in {paths}."),
 }
 
 
 def denial(denied: Denial, owner: str, ledger: Ledger) -> str:
     session, owners = _session_option(owner), ledger.owners()
-    lines = [f"Handoff denied this. {denied.reason}"]
+    lines = [tr("Handoff denied this. {reason}", reason=denied.reason)]
     for path in denied.paths[:_MOST_LISTED]:
-        times = ledger.tree["changes"][path]["owners"].values() if path in owners else ()
-        whose = (
-            f": changed by {who(owners[path], owner)}, {when(max(times, default=ledger.now))}" if path in owners else ""
-        )
-        lines.append(f"- {printable(path)}{whose}")
+        if path in owners:
+            by = who(owners[path], owner)
+            at = when(max(ledger.tree["changes"][path]["owners"].values(), default=ledger.now))
+            lines.append(tr("- {path}: changed by {who}, {time}", path=printable(path), who=by, time=at))
+        else:
+            lines.append(f"- {printable(path)}")
     if more := denied.paths[_MOST_LISTED:]:
-        lines.append(f"- and {len(more)} more")
+        lines.append(tr("- and {count} more", count=len(more)))
     sessions = ledger.records["sessions"]
     live = ledger.live(owner)
-    lines += [f"- {who([o])} is live in {live[o]}, seen {when(sessions[o]['at'])}" for o in denied.sessions]
-    lines.append(_ADVICE[denied.advice].format(session=session))
+    for other in denied.sessions:
+        at = when(sessions[other]["at"])
+        lines.append(tr("- {who} is live in {root}, seen {time}", who=who([other]), root=live[other], time=at))
+    lines.append(tr(_ADVICE[denied.advice], session=session))
     if denied.paths and denied.advice is not Advice.READ_AGAIN:
-        lines.append(f"Only if the user says that these changes are yours: `handoff folder claim PATH {session}`.")
+        lines.append(
+            tr(
+                "Only if the user says that these changes are yours: `handoff folder claim PATH {session}`.",
+                session=session,
+            )
+        )
     return "\n".join(lines)
 
 
 def welcome(owner: str, ledger: Ledger) -> str:
-    lines = [f"Handoff guards this folder. Give its commands `{_session_option(owner)}`."]
+    lines = [tr("Handoff guards this folder. Give its commands `{session}`.", session=_session_option(owner))]
     if live := [other for other, root in ledger.live(owner).items() if root == ledger.root]:
-        lines.append(f"Also working here: {who(live)}.")
+        lines.append(tr("Also working here: {who}.", who=who(live)))
     if foreign := sorted(ledger.foreign(owner)):
-        lines.append(f"Leave these uncommitted changes alone, since they are not yours: {some(foreign)}.")
+        lines.append(
+            tr("Leave these uncommitted changes alone, since they are not yours: {paths}.", paths=some(foreign))
+        )
     return " ".join(lines)
 
 
 def notice(owner: str, hits: Sequence[Hit]) -> str:
-    groups: dict[tuple[str, str, str], dict[str, float]] = {}
+    groups: dict[tuple[str, tuple[str, ...], str], dict[str, float]] = {}
     for hit in hits:
-        groups.setdefault((hit["what"], who(hit["by"], owner), hit["root"]), {})[hit["path"]] = hit["written_at"]
+        groups.setdefault((hit["what"], tuple(hit["by"]), hit["root"]), {})[hit["path"]] = hit["written_at"]
     lines = []
     for (what, by, root), written in groups.items():
-        if what == "stood down":
-            lines.append(f"Handoff: {by} has stood down, and left its findings in {some(list(written))}.")
-            continue
-        lines.append(f"Handoff: your uncommitted work in {some(list(written))} was {what} by {by}. Read it again.")
-        if what != "restored" and (advice := _restore_advice(owner, Path(root), written)):
+        lines.append(tr(_NOTICES[what], paths=some(list(written)), who=who(by, owner)))
+        if what in ("changed", "wiped") and (advice := _restore_advice(owner, Path(root), written)):
             lines.append(advice)
         elif what == "wiped":
             lines.append(
-                "No snapshot has it. If you still have a diff of it, use `handoff folder restore --diff FILE`."
+                tr("No snapshot has it. If you still have a diff of it, use `handoff folder restore --diff FILE`.")
             )
     return "\n".join(lines)
 
 
 def who(owners: Iterable[str], reader: str | None = None) -> str:
-    names = {UNKNOWN: "a person or an unknown tool", reader: "you"}
-    return " and ".join(names.get(owner) or f"session {printable(owner)}" for owner in owners)
+    names = {UNKNOWN: tr("a person or an unknown tool"), reader: tr("you")}
+    return tr(" and ").join(names.get(owner) or tr("session {session}", session=printable(owner)) for owner in owners)
 
 
 def when(moment: float) -> str:
     ago = max(0, time.time() - moment)
     if ago >= 86_400:
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
-    return f"{time.strftime('%H:%M:%S', time.localtime(moment))} ({ago / 60:.0f} min ago)"
+    return tr(
+        "{time} ({minutes:.0f} min ago)", time=time.strftime("%H:%M:%S", time.localtime(moment)), minutes=ago / 60
+    )
 
 
 def some(paths: Sequence[str]) -> str:
-    more = f" and {len(paths) - _MOST_LISTED} more" if len(paths) > _MOST_LISTED else ""
-    return printable(", ".join(paths[:_MOST_LISTED])) + more
+    listed, more = printable(", ".join(paths[:_MOST_LISTED])), len(paths) - _MOST_LISTED
+    return tr("{paths} and {count} more", paths=listed, count=more) if more > 0 else listed
 
 
 def _restore_advice(owner: str, root: Path, written: Mapping[str, float]) -> str | None:
@@ -100,8 +116,13 @@ def _restore_advice(owner: str, root: Path, written: Mapping[str, float]) -> str
         ):
             named = shlex.join(held) if len(held) <= _MOST_LISTED else ""
             restore = f"handoff folder restore {snapshot.id} {named} {_session_option(owner)}"
-            saved = "It" if all(written[path] <= snapshot.taken_at for path in held) else "Only an earlier version"
-            return f"{saved} was saved, at {when(snapshot.taken_at)}. If it should be back, run in {root}: `{restore}`"
+            if all(written[path] <= snapshot.taken_at for path in held):
+                text = N_("It was saved, at {time}. If it should be back, run in {root}: `{command}`")
+            else:
+                text = N_(
+                    "Only an earlier version was saved, at {time}. If it should be back, run in {root}: `{command}`"
+                )
+            return tr(text, time=when(snapshot.taken_at), root=root, command=restore)
     return None
 
 

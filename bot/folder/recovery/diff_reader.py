@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from bot.core.refusal import RefusalError
 from bot.folder.recovery.diff_text import diff_lines
 from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line
+from bot.language import N_, tr
 
 _QUOTED = rb'"(?:[^"\\]|\\.)*"'
 _COUNTS = re.compile(rb"@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@")
@@ -17,7 +18,7 @@ _MOVE = re.compile(rb"(rename|copy) (from|to) (.+)")
 _BINARY = re.compile(rb"Binary files (.+) and (.+) differ")
 _DATE = re.compile(rb"\t.*| +\d{4}-\d\d-\d\d \d\d:\d\d.*")
 _EPOCH = re.compile(rb"\s(1970-01-01|1969-12-31) \d\d:\d\d:00(\.0+)? ")  # how `diff -N` marks a missing file
-_IS_BINARY = "it is binary; if the diff was made with `--binary`, use `git apply`"
+_IS_BINARY = N_("it is binary; if the diff was made with `--binary`, use `git apply`")
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Patch:
     miscounted: bool = False
 
     def reversed(self) -> "Patch":
-        problem = "the diff makes it as a copy, which cannot be reversed" if self.move == "copy" else self.problem
+        problem = tr("the diff makes it as a copy, which cannot be reversed") if self.move == "copy" else self.problem
         return replace(self, old=self.new, new=self.old, hunks=[h.reversed() for h in self.hunks], problem=problem)
 
 
@@ -57,7 +58,7 @@ def read_diff(data: bytes) -> list[Patch]:
             in_git_header = True
         elif line.startswith((b"diff --cc ", b"diff --combined ")):
             name = _unquote(line.split(b" ", 2)[2])
-            patches.append(Patch(Side(name), Side(name), problem="the diff is a merge's, with more than two sides"))
+            patches.append(Patch(Side(name), Side(name), problem=tr("the diff is a merge's, with more than two sides")))
             in_git_header = True
         elif _starts_file(lines, at):
             if not (in_git_header and _names_file(patches[-1], lines[at + 1])):
@@ -71,13 +72,13 @@ def read_diff(data: bytes) -> list[Patch]:
         elif in_git_header:
             _read_header(patches[-1], line)
         elif binary := _BINARY.fullmatch(line):
-            patches.append(Patch(Side(_unquote(binary[1])), Side(_unquote(binary[2])), problem=_IS_BINARY))
+            patches.append(Patch(Side(_unquote(binary[1])), Side(_unquote(binary[2])), problem=tr(_IS_BINARY)))
         at += 1
     if not patches:
         raise RefusalError(
             "ERROR",
-            "That is not a unified diff: it has no `---` and `+++` lines followed by an `@@` line.",
-            "Give the output of `git diff` or `diff -u`.",
+            tr("That is not a unified diff: it has no `---` and `+++` lines followed by an `@@` line."),
+            tr("Give the output of `git diff` or `diff -u`."),
         )
     return patches
 
@@ -130,7 +131,7 @@ def _read_header(patch: Patch, line: bytes) -> None:
         if blobs[3]:
             patch.old.mode = patch.new.mode = int(blobs[3], 8)
     elif line == b"GIT binary patch" or _BINARY.fullmatch(line):
-        patch.problem = _IS_BINARY
+        patch.problem = tr(_IS_BINARY)
 
 
 def _read_names(patch: Patch, old: bytes, new: bytes) -> None:
@@ -161,7 +162,9 @@ def _read_hunk(patch: Patch, lines: list[bytes], header: int) -> int:
     else:
         patch.miscounted |= counts is not None
         if _goes_on(lines, end):
-            patch.problem = f"line {end + 1} of the diff starts with neither a space, `+` nor `-`; was it wrapped?"
+            patch.problem = tr(
+                "line {number} of the diff starts with neither a space, `+` nor `-`; was it wrapped?", number=end + 1
+            )
         while end > start and not lines[end - 1].strip():
             end -= 1
     patch.hunks.append(_hunk(lines[start:end]))

@@ -5,6 +5,8 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.language import tr
+
 SIZE_LIMIT = 50 * 1024 * 1024
 REGULAR = 0o100644
 SYMLINK = 0o120000
@@ -31,7 +33,7 @@ def is_inside(path: str) -> bool:
 def read(root: Path, path: str) -> Content | None:
     """Reads a file or symlink. Like git, it finds none (None) at a folder or behind a symlinked folder."""
     if not is_inside(path):
-        raise LeftAloneError("it is outside the working tree")
+        raise LeftAloneError(tr("it is outside the working tree"))
     file = root / path
     try:
         if _behind_link(root, path):
@@ -42,14 +44,14 @@ def read(root: Path, path: str) -> Content | None:
         if stat.S_ISLNK(found.st_mode):
             return Content(SYMLINK, os.readlink(os.fsencode(file)))  # noqa: PTH115 - a Path would tidy the target
         if not stat.S_ISREG(found.st_mode):
-            raise LeftAloneError("it is not a regular file")
+            raise LeftAloneError(tr("it is not a regular file"))
         if found.st_size > SIZE_LIMIT:
-            raise LeftAloneError("it is over 50 MB, too large to keep a copy of")
+            raise LeftAloneError(tr("it is over 50 MB, too large to keep a copy of"))
         return Content(found.st_mode, file.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise LeftAloneError(f"it cannot be read ({error.strerror})") from None
+        raise LeftAloneError(tr("it cannot be read ({error})", error=error.strerror)) from None
 
 
 def write(root: Path, path: str, content: Content | None) -> None:
@@ -57,7 +59,7 @@ def write(root: Path, path: str, content: Content | None) -> None:
     file = root / path
     try:
         if _behind_link(root, path):
-            raise LeftAloneError("a folder on its path is a symlink")
+            raise LeftAloneError(tr("a folder on its path is a symlink"))
         if content is None:
             file.unlink()
             return
@@ -67,7 +69,7 @@ def write(root: Path, path: str, content: Content | None) -> None:
                 Path(folder).rmdir()  # fails on a folder that holds anything
         replace(file, content)
     except OSError as error:
-        raise LeftAloneError(f"it cannot be written ({error.strerror})") from None
+        raise LeftAloneError(tr("it cannot be written ({error})", error=error.strerror)) from None
 
 
 def replace(file: Path, content: Content) -> None:

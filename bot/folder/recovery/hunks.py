@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bot.folder.recovery.files import LeftAloneError
+from bot.language import N_, tr
 
 CONTEXT, REMOVED, ADDED = b" ", b"-", b"+"
 _WORD = re.compile(rb"[\w\x80-\xff]")
@@ -78,7 +79,7 @@ class _File(NamedTuple):
 
 
 class _MisfitError(Exception):
-    pass
+    """A hunk cannot be placed. The message is an untranslated text with `{number}` and `{line}` still to fill in."""
 
 
 def apply_hunks(data: bytes, hunks: Sequence[Hunk]) -> bytes:
@@ -91,12 +92,12 @@ def apply_hunks(data: bytes, hunks: Sequence[Hunk]) -> bytes:
         try:
             edits += _place(file, hunk) if hunk.changes() else []
         except _MisfitError as misfit:
-            raise LeftAloneError(f"hunk {number} ({_quote(hunk)}) {misfit}") from None
+            raise LeftAloneError(tr(str(misfit), number=number, line=_quote(hunk))) from None
     result: list[bytes] = []
     done, last = 0, None
     for edit in sorted(edits):
         if edit.start < done or edit[:2] == last:
-            raise LeftAloneError("two hunks fit only the same place")
+            raise LeftAloneError(tr("two hunks fit only the same place"))
         result += lines[done : edit.start] + edit.lines
         done, last = edit.stop, edit[:2]
     result += lines[done:]
@@ -110,21 +111,21 @@ def _place(file: _File, hunk: Hunk) -> list[_Edit]:
             return [_Edit(0, 0, hunk.text(ADDED))]
         if file.views[1].lines == [_with_line_feed(line) for line in hunk.text(ADDED)]:
             return []
-        raise _MisfitError("has no context to place it by")
+        raise _MisfitError(N_("hunk {number} ({line}) has no context to place it by"))
     if not file.lines and not hunk.text(CONTEXT, ADDED):
         return []
     for attempts in _attempts(hunk):
         for view in file.views:
             fits = [fit for attempt in attempts for fit in _fits(file, view, attempt, whole=attempt == hunk)]
             if len(fits) > 1 and any(fit != fits[0] for fit in fits):
-                raise _MisfitError("fits in more than one place")
+                raise _MisfitError(N_("hunk {number} ({line}) fits in more than one place"))
             if fits and fits[0] and hunk not in attempts and _belongs_elsewhere(file, hunk, fits[0][0].start):
-                raise _MisfitError("changes lines that have changed since")
+                raise _MisfitError(N_("hunk {number} ({line}) changes lines that have changed since"))
             if fits:
                 return fits[0]
     if len(parts := hunk.split()) > 1:
         return [edit for part in parts for edit in _place(file, part)]
-    raise _MisfitError("fits nowhere: the text around it has changed")
+    raise _MisfitError(N_("hunk {number} ({line}) fits nowhere: the text around it has changed"))
 
 
 def _attempts(hunk: Hunk) -> Iterator[list[Hunk]]:
@@ -189,7 +190,7 @@ def _refuse_double(file: _File, hunk: Hunk, places: list[int], *, whole: bool) -
     copies = file.views[-1].find(added) if _count_worded(added) else []
     for at in places:
         if any(not whole or (copy >= at + lead if lead else copy < at) for copy in copies):
-            raise _MisfitError("adds lines that the file already has in another place")
+            raise _MisfitError(N_("hunk {number} ({line}) adds lines that the file already has in another place"))
 
 
 def _edits(file: _File, view: _View, hunk: Hunk, start: int) -> list[_Edit]:

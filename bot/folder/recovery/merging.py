@@ -6,25 +6,26 @@ from bot.folder.recovery import files, syntax
 from bot.folder.recovery.files import Content, LeftAloneError, is_executable, with_executable
 from bot.folder.recovery.plan import ALREADY_THERE, Step, remarks
 from bot.folder.recovery.store import Entry, Store, Version
+from bot.language import N_, tr
 from bot.local.git import Git, GitError
 from bot.local.merge import merge
 
-CONFLICT = "it has newer changes that conflict"
+CONFLICT = N_("it has newer changes that conflict")
 
 
 def plan_file(git: Git, store: Store, path: str, entry: Entry) -> Step:
     saved = store.get(entry.work) if entry.work else None
     now = files.read(git.root, path)
     if now == saved:
-        return Step(path, now, now, ALREADY_THERE)
+        return Step(path, now, now, tr(ALREADY_THERE))
     after = _combine(git, store, path, entry, saved, now) if now else saved
     if after == now:
-        return Step(path, now, now, ALREADY_THERE)
+        return Step(path, now, now, tr(ALREADY_THERE))
     if after is None:
-        return Step(path, now, None, "deleted, as in the snapshot")
+        return Step(path, now, None, tr("deleted, as in the snapshot"))
     exact = saved is not None and after.data == saved.data
     remark = syntax.vet(path, now, after, exact=exact)
-    return Step(path, now, after, remarks("as it was saved" if exact else "merged with newer changes", remark))
+    return Step(path, now, after, remarks(tr("as it was saved") if exact else tr("merged with newer changes"), remark))
 
 
 def _combine(git: Git, store: Store, path: str, entry: Entry, saved: Content | None, now: Content) -> Content | None:
@@ -36,15 +37,15 @@ def _combine(git: Git, store: Store, path: str, entry: Entry, saved: Content | N
     if wiped or (saved and not now.data):
         return saved and Content(_mode(entry.base, saved, now, saved.mode), saved.data)
     if saved is None:
-        raise LeftAloneError("the snapshot deletes it, but it has newer changes")
+        raise LeftAloneError(tr("the snapshot deletes it, but it has newer changes"))
     if saved.is_link or now.is_link:
-        raise LeftAloneError(CONFLICT)
+        raise LeftAloneError(tr(CONFLICT))
     base, staged = (_checked_out(git, store, path, old) for old in (entry.base, entry.staged))
     # Where the staged changes are still in the file, only the unstaged ones are missing.
     if staged is not None and staged != base and (base is None or _merge(git, base, now.data, staged) == now.data):
         base = staged
     if base is None or (merged := _merge(git, base, now.data, saved.data)) is None:
-        raise LeftAloneError(CONFLICT)
+        raise LeftAloneError(tr(CONFLICT))
     return Content(_mode(entry.base, saved, now, now.mode), merged)
 
 

@@ -11,9 +11,10 @@ from bot.folder.recovery.files import REGULAR, SUBMODULE, SYMLINK, Content, Left
 from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply_hunks
 from bot.folder.recovery.plan import ALREADY_THERE, FileResult, Step, left_alone, remarks
 from bot.folder.recovery.store import blob_name
+from bot.language import N_, tr
 
 _BACKUP_ENDINGS = (".orig", ".bak", ".old", "~")
-_MISCOUNTED = "the diff's line counts are wrong, so check that it was saved whole"
+_MISCOUNTED = N_("the diff's line counts are wrong, so check that it was saved whole")
 
 
 def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict[str, FileResult]]:
@@ -28,7 +29,7 @@ def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict
     for patch, source, target in located:
         try:
             if source != target and source in refused:
-                raise LeftAloneError(f"it comes from {source}, which was left alone")
+                raise LeftAloneError(tr("it comes from {source}, which was left alone", source=source))
             now = {path: steps[path].after if path in steps else files.read(root, path) for path in (source, target)}
             current = now[target]
             if patch is not last[target] and source == target and current and _is_result(last[target], current.data):
@@ -41,7 +42,7 @@ def plan_patches(root: Path, patches: Sequence[Patch]) -> tuple[list[Step], dict
         except LeftAloneError as reason:
             refused.setdefault(target, left_alone(target, reason))
     kept = [step for step in steps.values() if step.path not in refused and step.moved_to not in refused]
-    return [step._replace(detail=ALREADY_THERE) if step.before == step.after else step for step in kept], refused
+    return [step._replace(detail=tr(ALREADY_THERE)) if step.before == step.after else step for step in kept], refused
 
 
 def _paths(root: Path, patch: Patch) -> tuple[str, str]:
@@ -67,27 +68,27 @@ def _plan(patch: Patch, source: str, target: str, now: dict[str, Content | None]
     if patch.problem:
         raise LeftAloneError(patch.problem)
     if SUBMODULE in (patch.old.mode, patch.new.mode):
-        raise LeftAloneError("it is a submodule")
+        raise LeftAloneError(tr("it is a submodule"))
     if not patch.new.exists:
         if (doomed := now[target]) and not _same_text(doomed.data, _whole(patch, REMOVED)):
-            raise LeftAloneError("the diff deletes it, but it has other content now")
-        return [Step(target, doomed, None, "deleted, as in the diff")]
+            raise LeftAloneError(tr("the diff deletes it, but it has other content now"))
+        return [Step(target, doomed, None, tr("deleted, as in the diff"))]
     if patch.old.exists and not (patch.hunks or patch.move or patch.old.mode != patch.new.mode):
-        raise LeftAloneError("the diff names it, but holds no change to it")
+        raise LeftAloneError(tr("the diff names it, but holds no change to it"))
 
     start = (now[source] or now[target]) if patch.old.exists else None
     after = _patched(patch, start) if patch.old.exists else _created(patch)
     existing = now[target]
     if existing and existing is not start:
         if existing.data and not _same_text(existing.data, after.data):
-            raise LeftAloneError("the diff creates it, but it exists with other content")
+            raise LeftAloneError(tr("the diff creates it, but it exists with other content"))
         after = existing if existing.data else after
     exact = _is_result(patch, after.data)
     remark = syntax.vet(target, start, after, exact=exact) if after != existing else ""
-    detail = remarks("as in the diff", remark, _MISCOUNTED if patch.miscounted else "")
+    detail = remarks(tr("as in the diff"), remark, tr(_MISCOUNTED) if patch.miscounted else "")
     steps = [Step(target, existing, after, detail)]
     if patch.move == "rename" and now[source] and source != target:
-        steps.append(Step(source, now[source], None, f"renamed to {target}", moved_to=target))
+        steps.append(Step(source, now[source], None, tr("renamed to {target}", target=target), moved_to=target))
     return steps
 
 
@@ -95,10 +96,10 @@ def _created(patch: Patch) -> Content:
     data = _whole(patch, ADDED)
     if patch.new.mode == SYMLINK:
         if not data or b"\0" in data:
-            raise LeftAloneError("the diff gives no target for this symlink")
+            raise LeftAloneError(tr("the diff gives no target for this symlink"))
         return Content(SYMLINK, data)
     if not data and patch.new.blob and not _is_result(patch, data):
-        raise LeftAloneError("the diff ends before its content")
+        raise LeftAloneError(tr("the diff ends before its content"))
     # Saving the diff turned the file's CRLF into LF.
     if _is_result(patch, with_returns := data.replace(b"\n", b"\r\n")):
         data = with_returns
@@ -109,9 +110,9 @@ def _created(patch: Patch) -> Content:
 
 def _patched(patch: Patch, now: Content | None) -> Content:
     if now is None:
-        raise LeftAloneError("it does not exist, and the diff holds only part of it")
+        raise LeftAloneError(tr("it does not exist, and the diff holds only part of it"))
     if now.is_link != (patch.new.mode == SYMLINK) and patch.hunks:
-        raise LeftAloneError("it is a symlink" if now.is_link else "it is no longer a symlink")
+        raise LeftAloneError(tr("it is a symlink") if now.is_link else tr("it is no longer a symlink"))
     mode = now.mode
     if patch.new.mode and patch.new.mode != patch.old.mode and not now.is_link:
         mode = files.with_executable(mode, files.is_executable(patch.new.mode))
@@ -141,7 +142,7 @@ def _in_encoding_of(data: bytes, hunks: list[Hunk]) -> list[Hunk]:
     try:
         return [Hunk(tuple(Line(mark, text.decode(theirs).encode(ours)) for mark, text in h.lines)) for h in hunks]
     except UnicodeError:
-        raise LeftAloneError(f"it is in {ours}, which cannot hold the diff's text") from None
+        raise LeftAloneError(tr("it is in {encoding}, which cannot hold the diff's text", encoding=ours)) from None
 
 
 def _encoding(data: bytes) -> str | None:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bot.folder.recovery import files, snapshots
 from bot.folder.recovery.files import Content, LeftAloneError
 from bot.folder.recovery.store import Snapshot, Version, blob_name
+from bot.language import N_, tr
 from bot.local.git import Git
 
-ALREADY_THERE = "already there"
+ALREADY_THERE = N_("already there")
 
 
 class FileResult(NamedTuple):
@@ -30,7 +31,7 @@ def remarks(*parts: str) -> str:
 
 
 def left_alone(path: str, reason: object) -> FileResult:
-    return FileResult(path, False, f"left alone: {reason}")
+    return FileResult(path, False, tr("left alone: {reason}", reason=reason))
 
 
 def carry_out(git: Git, label: str, steps: Sequence[Step]) -> tuple[Snapshot, dict[str, FileResult]]:
@@ -40,7 +41,7 @@ def carry_out(git: Git, label: str, steps: Sequence[Step]) -> tuple[Snapshot, di
     for step in sorted(steps, key=lambda step: (step.moved_to is not None, step.after is not None)):
         try:
             if step.moved_to in results and not results[step.moved_to].restored:
-                raise LeftAloneError(f"it could not be moved to {step.moved_to}")
+                raise LeftAloneError(tr("it could not be moved to {target}", target=step.moved_to))
             if step.before != step.after:
                 entry = backup.entries.get(step.path)
                 _write(git, step, entry.work if entry else None)
@@ -53,5 +54,5 @@ def carry_out(git: Git, label: str, steps: Sequence[Step]) -> tuple[Snapshot, di
 def _write(git: Git, step: Step, copy: Version | None) -> None:
     copied = step.before is None or copy == Version(step.before.mode, blob_name(step.before.data))
     if not copied or files.read(git.root, step.path) != step.before:
-        raise LeftAloneError("it changed during the restore, so run this again")
+        raise LeftAloneError(tr("it changed during the restore, so run this again"))
     files.write(git.root, step.path, step.after)

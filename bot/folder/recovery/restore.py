@@ -12,12 +12,10 @@ from bot.folder.recovery.patching import plan_patches
 from bot.folder.recovery.plan import FileResult, carry_out, left_alone, remarks
 from bot.folder.recovery.staging import restage
 from bot.folder.recovery.store import NOT_COPIED, Entry, Record, Snapshot, Store, Version
+from bot.language import N_, ntr, tr
 from bot.local.git import Git
 
 __all__ = ["FileResult", "Restored", "restore_diff", "restore_snapshot"]
-
-_SKIPPED = "the snapshot skipped it (too large, unreadable, or a repository of its own)"
-_LIST_THEM = "`handoff folder snapshot --list` shows them."
 
 
 class Restored(NamedTuple):
@@ -38,7 +36,7 @@ def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str]) -> Restor
         entry = record.entries.get(path)
         try:
             if entry is None or entry.work == NOT_COPIED:
-                raise LeftAloneError(_SKIPPED)
+                raise LeftAloneError(tr("the snapshot skipped it (too large, unreadable, or a repository of its own)"))
             steps.append(plan_file(git, store, path, entry))
         except LeftAloneError as reason:
             results[path] = left_alone(path, reason)
@@ -66,12 +64,18 @@ def _find(store: Store, snapshot_id: str) -> Record:
     prefix = snapshot_id.strip().lower()
     found = store.load(prefix) if prefix else []
     if not found:
-        cause = f"This repository has no snapshot `{snapshot_id}`. Snapshots expire after 14 days."
-        raise RefusalError("ERROR", cause, _LIST_THEM)
-    if len(found) > 1:
-        raise RefusalError(
-            "ERROR", f"{len(found)} snapshots start with `{prefix}`.", f"Give more of the id: {_LIST_THEM}"
+        cause = tr(
+            "This repository has no snapshot `{snapshot}`. Snapshots expire after 14 days.", snapshot=snapshot_id
         )
+        raise RefusalError("ERROR", cause, tr("`handoff folder snapshot --list` shows them."))
+    if len(found) > 1:
+        cause = ntr(
+            "{count} snapshot starts with `{prefix}`.",
+            "{count} snapshots start with `{prefix}`.",
+            len(found),
+            prefix=prefix,
+        )
+        raise RefusalError("ERROR", cause, tr("Give more of the id: `handoff folder snapshot --list` shows them."))
     return found[0]
 
 
@@ -84,8 +88,8 @@ def _select(record: Record, paths: Sequence[str]) -> list[str]:
         if not matches:
             raise RefusalError(
                 "ERROR",
-                f"Snapshot {record.snapshot.id} holds no change to {path}.",
-                f"Check the path, or try another snapshot: {_LIST_THEM}",
+                tr("Snapshot {snapshot} holds no change to {path}.", snapshot=record.snapshot.id, path=path),
+                tr("Check the path, or try another snapshot: `handoff folder snapshot --list` shows them."),
             )
         chosen.update(matches)
     return sorted(chosen) if paths else held
@@ -97,15 +101,15 @@ def _explain(store: Store, result: FileResult, entry: Entry, not_staged: str | N
     staged_apart = entry.staged not in (None, entry.base) and _blob(entry.staged) != _blob(entry.work)
     notes = [detail]
     if not restored:
-        notes.append(_where(store, "the saved version", entry.work, path))
+        notes.append(_where(store, N_("the saved version is at {file}"), entry.work, path))
     if not_staged:
-        notes.append(f"not staged again: {not_staged}")
+        notes.append(tr("not staged again: {reason}", reason=not_staged))
     if staged_apart and (not_staged or not restored):
-        notes.append(_where(store, "the staged version", entry.staged, path))
+        notes.append(_where(store, N_("the staged version is at {file}"), entry.staged, path))
         restored = False
     if entry.sides:
-        notes.append("it was saved during a conflict, which is not put back into the index")
-        notes += (_where(store, "one side", side, path) for side in entry.sides)
+        notes.append(tr("it was saved during a conflict, which is not put back into the index"))
+        notes += (_where(store, N_("one side is at {file}"), side, path) for side in entry.sides)
     return FileResult(path, restored, remarks(*notes))
 
 
@@ -113,8 +117,8 @@ def _blob(version: Version | None) -> str | None:
     return version.blob if version else None
 
 
-def _where(store: Store, what: str, version: Version | None, path: str) -> str:
+def _where(store: Store, text: str, version: Version | None, path: str) -> str:
     try:
-        return f"{what} is at {store.export(version, path)}" if version else ""
+        return tr(text, file=store.export(version, path)) if version else ""
     except LeftAloneError:
         return ""

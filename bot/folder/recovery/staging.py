@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bot.folder.recovery import tracked
 from bot.folder.recovery.files import SYMLINK, LeftAloneError
 from bot.folder.recovery.store import Entry, Store, Version
+from bot.language import tr
 from bot.local.git import Git, GitError
 from bot.local.merge import merge
 
@@ -21,7 +22,7 @@ def restage(git: Git, store: Store, entries: Mapping[str, Entry]) -> dict[str, s
         stages = index.get(path, {})
         try:
             if stages.keys() - {0}:
-                raise LeftAloneError("the index has a conflict there")
+                raise LeftAloneError(tr("the index has a conflict there"))
             if (wanted := _to_stage(git, store, entry, stages.get(0))) != stages.get(0):
                 updates[path] = wanted
         except (LeftAloneError, GitError) as error:
@@ -51,7 +52,7 @@ def _to_stage(git: Git, store: Store, entry: Entry, now: Version | None) -> Vers
         merged = merge(git, store.get(base).data, git.run("cat-file", "blob", now.blob), store.get(staged).data)
         if merged is not None:
             return Version(now.mode if staged.mode == base.mode else staged.mode, _write_blob(git, merged))
-    raise LeftAloneError("the index has newer changes that conflict")
+    raise LeftAloneError(tr("the index has newer changes that conflict"))
 
 
 def _write_blob(git: Git, data: bytes) -> str:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from bot.core.refusal import RefusalError
 from bot.folder.recovery import files
 from bot.folder.recovery.files import Content, LeftAloneError
+from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, state_folder
 
@@ -89,8 +90,8 @@ class Store:
             except OSError as error:
                 raise RefusalError(
                     "ERROR",
-                    f"Snapshots cannot be written to {self.folder} ({error.strerror}).",
-                    "Make room there, or set HANDOFF_STATE_DIR to a folder that you can write.",
+                    tr("Snapshots cannot be written to {folder} ({error}).", folder=self.folder, error=error.strerror),
+                    tr("Make room there, or set HANDOFF_STATE_DIR to a folder that you can write."),
                 ) from None
 
     def size(self, blob: str) -> int | None:
@@ -107,13 +108,13 @@ class Store:
 
     def get(self, version: Version) -> Content:
         if version == NOT_COPIED:
-            raise LeftAloneError("the snapshot skipped it")
+            raise LeftAloneError(tr("the snapshot skipped it"))
         try:
             data = (self._blobs / version.blob).read_bytes()
         except OSError:
-            raise LeftAloneError("the snapshot has no copy of it") from None
+            raise LeftAloneError(tr("the snapshot has no copy of it")) from None
         if not version.holds(data):
-            raise LeftAloneError("the snapshot's copy of it is damaged")
+            raise LeftAloneError(tr("the snapshot's copy of it is damaged"))
         return Content(version.mode, data)
 
     def export(self, version: Version, path: str) -> Path:

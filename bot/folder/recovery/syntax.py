@@ -10,6 +10,7 @@ import warnings
 from pathlib import PurePosixPath
 
 from bot.folder.recovery.files import Content, LeftAloneError
+from bot.language import tr
 
 _BY_SUFFIX = {
     **dict.fromkeys((".py", ".pyi"), "python"),
@@ -29,10 +30,10 @@ def vet(path: str, before: Content | None, after: Content | None, *, exact: bool
     if not (problem := _problem(path, after)):
         return ""
     if exact or before is None:
-        return f"it was saved with a syntax error ({problem})"
+        return tr("it was saved with a syntax error ({problem})", problem=problem)
     if _problem(path, before):
-        return f"it did not parse before, and still does not ({problem})"
-    raise LeftAloneError(f"the result would have a syntax error ({problem})")
+        return tr("it did not parse before, and still does not ({problem})", problem=problem)
+    raise LeftAloneError(tr("the result would have a syntax error ({problem})", problem=problem))
 
 
 def _problem(path: str, content: Content | None) -> str | None:
@@ -58,9 +59,9 @@ def _python(data: bytes) -> str | None:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(data)
     except SyntaxError as error:
-        return f"line {error.lineno}: {error.msg}"
+        return tr("line {number}: {error}", number=error.lineno, error=error.msg)
     except (ValueError, RecursionError, MemoryError) as error:
-        return str(error) or "too deeply nested"
+        return str(error) or tr("too deeply nested")
     return None
 
 

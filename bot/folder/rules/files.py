@@ -8,6 +8,7 @@ from bot.folder.ownership.scene import Advice
 from bot.folder.rules.options import Options, read_options
 from bot.folder.rules.tree import Tree, Trees, lineage, within
 from bot.folder.shell.call import OVERWRITE, UNKNOWN, Call, is_folder, locate
+from bot.language import N_
 
 _TRANSFER_OPTIONS = "target-directory,t= suffix,S= force,f mode,m= owner,o= group,g="
 _MOST_FOLDERS = 400  # searched for checkouts inside a folder that is deleted
@@ -86,7 +87,8 @@ def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> No
         for tree, paths in _by_tree(trees, [locate(call.folder, source) for source in sources]).items():
             if moved := within(tree.changes, paths):
                 tree.endanger()
-                tree.protect(moved, f"`{command}` would move changes that are not yours.", Advice.NAME_YOUR_PATHS)
+                reason = N_("`{command}` would move changes that are not yours.")
+                tree.protect(moved, command, reason, Advice.NAME_YOUR_PATHS)
 
 
 def _merged(trees: Trees, source: str, destination: str) -> list[str]:

@@ -7,6 +7,7 @@ from bot.folder.rules.discarding import overwrite
 from bot.folder.rules.invocation import Invocation
 from bot.folder.rules.staging import record, stage, unstage
 from bot.folder.shell.call import UNKNOWN, locate
+from bot.language import N_
 
 _CREATING = ("create", "force-create", "orphan")
 
@@ -62,7 +63,8 @@ def _change_branch(git: Invocation, target: str | None) -> None:
     in_the_way = tree.tracked() if emptied else tree.differing(commit)
     if in_the_way:
         tree.endanger()
-    tree.protect(in_the_way, f"`{git.name}` would rewrite files that hold changes that are not yours.", Advice.WORKTREE)
+    reason = N_("`{command}` would rewrite files that hold changes that are not yours.")
+    tree.protect(in_the_way, git.name, reason, Advice.WORKTREE)
     tree.need_solitude(git.name)
 
 
@@ -114,14 +116,15 @@ def pull(git: Invocation) -> None:
 
 def _rewrite(git: Invocation, command: str) -> None:
     git.tree.endanger()
-    git.tree.protect(git.tree.tracked(), f"`{command}` would put changes that are not yours at risk.", Advice.WORKTREE)
+    reason = N_("`{command}` would put changes that are not yours at risk.")
+    git.tree.protect(git.tree.tracked(), command, reason, Advice.WORKTREE)
 
 
 def _autostash(git: Invocation, *keys: str) -> None:
     if git.enabled("autostash", *keys):
         git.tree.endanger()
-        reason = f"`{git.name}` would autostash changes that are not yours."
-        git.tree.protect(git.tree.tracked(), reason, Advice.WORKTREE)
+        reason = N_("`{command}` would autostash changes that are not yours.")
+        git.tree.protect(git.tree.tracked(), git.name, reason, Advice.WORKTREE)
 
 
 def integrate(git: Invocation) -> None:
@@ -155,10 +158,10 @@ def stash(git: Invocation) -> None:
     tree.endanger(git.matching(pathspecs, tree.ignored) if options.has("all") else ())
     if verb in ("pop", "apply", "branch", "drop", "clear"):
         command = f"git stash {verb}"
-        reason = f"`{command}` could disturb changes that are not yours, in this folder or in the stash."
+        reason = N_("`{command}` could disturb changes that are not yours, in this folder or in the stash.")
     else:
-        command, reason = "git stash", "`git stash` would hide changes that are not yours."
-    tree.protect(tree.changes, reason, Advice.SNAPSHOT)
+        command, reason = "git stash", N_("`git stash` would hide changes that are not yours.")
+    tree.protect(tree.changes, command, reason, Advice.SNAPSHOT)
     tree.need_stash(command)
 
 

@@ -4,6 +4,7 @@ from bot.folder.ownership.scene import Advice
 from bot.folder.ownership.status import UNTRACKED
 from bot.folder.rules.invocation import Invocation
 from bot.folder.shell.call import UNKNOWN
+from bot.language import N_
 
 _UNSTAGED_CODE = {"A.": UNTRACKED, "D.": ".D"}
 
@@ -36,7 +37,8 @@ def update_index(git: Invocation) -> None:
 
 
 def stage(git: Invocation, paths: set[str]) -> None:
-    git.tree.protect(paths, f"`{git.name}` would stage changes that are not yours.", Advice.COMMIT_YOUR_PATHS)
+    reason = N_("`{command}` would stage changes that are not yours.")
+    git.tree.protect(paths, git.name, reason, Advice.COMMIT_YOUR_PATHS)
 
 
 def unstage(git: Invocation, pathspecs: list[str], source: str = "HEAD") -> None:
@@ -80,4 +82,5 @@ def commit(git: Invocation) -> None:
 
 
 def record(git: Invocation, paths: set[str]) -> None:
-    git.tree.protect(paths, f"`{git.name}` would commit changes that are not yours.", Advice.COMMIT_YOUR_PATHS)
+    reason = N_("`{command}` would commit changes that are not yours.")
+    git.tree.protect(paths, git.name, reason, Advice.COMMIT_YOUR_PATHS)

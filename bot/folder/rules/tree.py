@@ -10,6 +10,7 @@ from bot.folder.ownership.scene import Advice, Danger, Denial, Review, Scene
 from bot.folder.ownership.status import UNTRACKED
 from bot.folder.shell.call import UNKNOWN
 from bot.folder.shell.programs import checkout_holding
+from bot.language import N_, tr
 from bot.local.git import Git, GitError
 
 
@@ -76,25 +77,33 @@ class Tree:
         self.endangered = True
         self.doomed.update(ignored)
 
-    def protect(self, paths: Iterable[str], reason: str, advice: Advice) -> None:
-        """Denies if any of these paths is foreign."""
+    def protect(self, paths: Iterable[str], command: str, reason: str, advice: Advice) -> None:
+        """Denies if any of these paths is foreign.
+
+        `reason` is an `N_` text that may hold `{command}`. It is translated here, so that a call that passes does not
+        load the catalogue.
+        """
         if foreign := self.scene.foreign.intersection(paths):
-            self._denials.append(Denial(self.git, reason, advice, tuple(sorted(foreign))))
+            self._denials.append(Denial(self.git, tr(reason, command=command), advice, tuple(sorted(foreign))))
 
     def discard(self, paths: Iterable[str], command: str, advice: Advice = Advice.NAME_YOUR_PATHS) -> None:
         self.endanger()
-        self.protect(paths, f"`{command}` would discard changes that are not yours.", advice)
+        reason = N_("`{command}` would discard changes that are not yours.")
+        self.protect(paths, command, reason, advice)
 
     def need_solitude(self, command: str) -> None:
         """Denies if another session is live in this working tree."""
         if sessions := self.scene.live_here:
-            reason = f"`{command}` would move the branch or files under another session that works in this folder."
+            reason = tr(
+                "`{command}` would move the branch or files under another session that works in this folder.",
+                command=command,
+            )
             self._denials.append(Denial(self.git, reason, Advice.WORKTREE, sessions=sessions))
 
     def need_stash(self, command: str) -> None:
         """Denies if another session is live in any worktree of the repository, because they all share one stash."""
         if sessions := self.scene.live_anywhere:
-            reason = f"`{command}` would change the stash, which another live session shares."
+            reason = tr("`{command}` would change the stash, which another live session shares.", command=command)
             self._denials.append(Denial(self.git, reason, Advice.SNAPSHOT, sessions=sessions))
 
 
