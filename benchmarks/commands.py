@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import bot
+from tests.git import IDENTITY, git
 from tests.harness import HANDOFF, clean_environment, header
 
 BARE_PYTHON = [sys.executable, "-c", "pass"]
@@ -28,17 +29,12 @@ def against_python(name, run, target=None, rounds=30):
     print(f"{name:62}{ours / bare:6.1f} x ({ours * 1000:.0f} / {bare * 1000:.0f} ms){verdict}", flush=True)
 
 
-def git(folder, *arguments):
-    command = ["git", "-C", folder, "-c", "user.name=dev", "-c", "user.email=dev@example.com", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
-
-
 def report():
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "clone")
         git(scratch, "init", "--bare", "remote.git")
         git(scratch, "clone", "remote.git", "clone")
-        git(folder, "commit", "--allow-empty", "-m", "Start")
+        git(folder, *IDENTITY, "commit", "--allow-empty", "-m", "Start")
         git(folder, "push", "origin", "HEAD")
         (folder / "handoff.md").write_text(header(git(folder, "rev-parse", "HEAD")))
         options = {"cwd": folder, "env": clean_environment() | {"HANDOFF_STATE_DIR": scratch}}
@@ -49,7 +45,7 @@ def report():
         (folder / ".github").mkdir()
         (folder / ".github/handoff.yml").write_text("roles: {reviewer: {may: [review]}}")
         git(folder, "add", ".github")
-        git(folder, "commit", "-m", "Add a policy")
+        git(folder, *IDENTITY, "commit", "-m", "Add a policy")
         git(folder, "push", "origin", "HEAD")
         (folder / "handoff.md").write_text(header(git(folder, "rev-parse", "HEAD")))
         against_python("The same, with a policy file", lambda: seconds(check, **options), target=20)

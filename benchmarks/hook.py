@@ -5,7 +5,8 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.commands import against_python, git, seconds
+from benchmarks.commands import against_python, seconds
+from tests.git import IDENTITY, git
 from tests.harness import HANDOFF, clean_environment
 
 
@@ -17,7 +18,7 @@ def measure(files, targets):
             path.write_text(f"number = {number}\n")
         git(folder, "init")
         git(folder, "add", "-A")
-        git(folder, "-c", "gc.auto=0", "commit", "-m", "Start")
+        git(folder, *IDENTITY, "-c", "gc.auto=0", "commit", "-m", "Start")
         options = {"cwd": folder, "env": clean_environment() | {"XDG_STATE_HOME": scratch}}
         edits = itertools.count()
 

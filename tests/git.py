@@ -1,11 +1,17 @@
-"""Runs git for the tests."""
+"""Runs git for the tests and the benchmarks. A failure fails the test."""
 
 import subprocess
 
+IDENTITY = ("-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "commit.gpgsign=false")
 
-def git(folder, *arguments, stdin=b""):
-    """The output, without its final newline. A failure fails the test."""
+
+def git_bytes(folder, *arguments, stdin=b""):
     command = ["git", "-C", folder, *map(str, arguments)]
     done = subprocess.run(command, input=stdin, capture_output=True, timeout=120, check=False)
     assert done.returncode == 0, done.stderr.decode(errors="replace")
-    return done.stdout.decode(errors="surrogateescape").removesuffix("\n")
+    return done.stdout
+
+
+def git(folder, *arguments, stdin=b""):
+    """The output as text, without its final newline."""
+    return git_bytes(folder, *arguments, stdin=stdin).decode(errors="surrogateescape").removesuffix("\n")

@@ -4,7 +4,6 @@ import base64
 import hmac
 import json
 import re
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs, urlsplit
@@ -16,6 +15,7 @@ import requests
 from tests.fake_github import FakeGitHub
 from tests.fake_github.schema import check_calls
 from tests.fake_github.server import Response, Server
+from tests.git import IDENTITY, git
 
 SHOP = "/repos/acme/shop"
 
@@ -210,21 +210,17 @@ def test_a_head_can_trail_its_branch_and_a_force_push_diverges(repo, pr, api):
 
 
 def test_a_mirror_follows_a_real_repository(gh, repo, api, tmp_path):
-    def git(*args):
-        identity = ["-c", "user.name=dev", "-c", "user.email=dev@example.com", "-c", "commit.gpgsign=false"]
-        return subprocess.check_output(["git", *identity, *args], cwd=tmp_path, text=True).strip()
-
     def push(text):
         (tmp_path / "notes.md").write_text(text)
-        git("add", "notes.md")
-        git("commit", "-qm", text)
-        git("push", "-q", "remote.git", "HEAD:refs/heads/work")
-        return git("rev-parse", "HEAD")
+        git(tmp_path, "add", "notes.md")
+        git(tmp_path, *IDENTITY, "commit", "-qm", text)
+        git(tmp_path, "push", "-q", "remote.git", "HEAD:refs/heads/work")
+        return git(tmp_path, "rev-parse", "HEAD")
 
-    git("init", "-q")
-    git("init", "-q", "--bare", "remote.git")
+    git(tmp_path, "init", "-q")
+    git(tmp_path, "init", "-q", "--bare", "remote.git")
     first = push("one")
-    git("push", "-q", "remote.git", "HEAD:refs/heads/main")
+    git(tmp_path, "push", "-q", "remote.git", "HEAD:refs/heads/main")
     repo.mirror(tmp_path / "remote.git")
     repo.open_pull("work")
     second = push("two")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,11 @@ def test_installed_elsewhere_it_sets_itself_up_and_sets_a_status(gh, tmp_path, s
         pr = open_with_header(repo, "a")
         server.settle()
     assert (pr.status.state, "**OK**" in pr.summary) == ("success", True)
+
+
+def test_no_package_has_more_than_16_modules():
+    sizes = Counter(file.parent for file in (ROOT / "bot").rglob("*.py") if file.stem != "__init__")
+    assert {package: size for package, size in sizes.items() if size > 16} == {}
 
 
 def test_the_procfile_starts_a_server(gh, tmp_path):

@@ -11,6 +11,7 @@ from bot.core.decoding import decode_text
 from bot.core.names import INVISIBLE, id_key
 from bot.core.refusal import RefusalError
 from bot.language import N_, tr
+from bot.render.words import words
 
 # Every spelling that some file system takes for `.git`.
 _GIT_FOLDER = re.compile(r"(?:\.git|git~1)[. ]*(?::.*)?", re.IGNORECASE)
@@ -54,7 +55,9 @@ def read_submission(file: str) -> str:
     try:
         text = as_text(read_bytes(file))
     except ValueError as error:
-        raise RefusalError("ERROR", tr("The submission in {source} is not text.", source=source), str(error)) from None
+        raise RefusalError(
+            "ERROR", tr("The submission in {source} is not text.", source=source), words(error)
+        ) from None
     if not text.strip():
         raise RefusalError(
             "ERROR",

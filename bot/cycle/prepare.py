@@ -15,6 +15,7 @@ from bot.cycle.store import PIN_REF, Store, out_of_order
 from bot.language import N_, tr
 from bot.local.git import Git
 from bot.local.remote import Remote
+from bot.render.words import words
 
 
 def prepare(names: Sequence[str], records: Sequence[str], mode: str, branch: str | None) -> Report:
@@ -87,7 +88,7 @@ def _context(git: Git, pin: str, tree: Mapping[str, trees.Entry], where: str) ->
     try:
         return read_context(found[CONTEXT_PATH])
     except FileError as error:
-        cause = tr("{file} on {where} is invalid, {error}", file=CONTEXT_PATH, where=where, error=error)
+        cause = tr("{file} on {where} is invalid, {error}", file=CONTEXT_PATH, where=where, error=words(error))
         raise RefusalError("ERROR", cause, tr("Correct it, push, and prepare again."), line=error.line) from None
 
 

@@ -8,15 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
+from tests.git import git
 from tests.harness import HANDOFF, header
 
 BRANCH = "feat/返金"
-
-
-def git(folder, *arguments):
-    done = subprocess.run(["git", "-C", folder, *map(str, arguments)], capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
 
 
 @dataclass

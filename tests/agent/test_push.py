@@ -7,7 +7,8 @@ from itertools import count
 
 import pytest
 
-from tests.agent.conftest import BRANCH, Agent, git
+from tests.agent.conftest import BRANCH, Agent
+from tests.git import git
 
 
 def accepted(team, name, source, *options):

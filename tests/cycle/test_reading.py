@@ -1,7 +1,8 @@
 import pytest
 
 from bot.cli.cycle import cycle
-from tests.cycle.world import CONTEXT, git
+from tests.cycle.world import CONTEXT
+from tests.git import git
 
 
 def paths(result):

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cycle.world import OURS, STATE, git
+from tests.cycle.world import OURS, STATE
+from tests.git import git
 
 STALE = "BLOCKED_STALE_STATE"
 

@@ -3,14 +3,14 @@
 import json
 import os
 import shutil
-import subprocess
 from contextlib import chdir
 from pathlib import Path
 
 from click.testing import CliRunner
 
-from bot.cli.cycle import cycle
+from bot.cli.main import main
 from bot.core.refusal import EXIT_CODES
+from tests.git import git, git_bytes
 
 CONTEXT = ".github/handoff-context.yml"
 STATE = "".join(f"step {number}\n" for number in range(1, 10))
@@ -24,12 +24,6 @@ FILES = {
     "roles/critic/role.md": "You object.\n",
     "records/old.md": "An old record.\n",
 }
-
-
-def git(folder, *arguments, stdin=b""):
-    done = subprocess.run(["git", "-C", folder, *arguments], input=stdin, capture_output=True, check=False)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.decode(errors="surrogateescape").removesuffix("\n")
 
 
 def as_bytes(content):
@@ -66,7 +60,7 @@ class World:
         return self.rival({path: self.show(path, branch) for path in paths})
 
     def show(self, path, branch="main"):
-        return subprocess.check_output(["git", "-C", self.remote, "cat-file", "blob", f"{branch}:{path}"])
+        return git_bytes(self.remote, "cat-file", "blob", f"{branch}:{path}")
 
     def our_commits(self, branch="main"):
         return git(self.remote, "rev-list", "--author=tester", branch).split()
@@ -78,7 +72,7 @@ class World:
 
     def invoke(self, *arguments, stdin=None):
         with chdir(self.cwd):
-            return CliRunner().invoke(cycle, arguments, input=stdin, catch_exceptions=False)
+            return CliRunner().invoke(main, ["cycle", *arguments], input=stdin, catch_exceptions=False)
 
     def run(self, *arguments, expect="OK", stdin=None):
         done = self.invoke(*arguments, "--json", stdin=stdin)

@@ -2,9 +2,10 @@
 
 import hashlib
 import re
-import subprocess
 from dataclasses import dataclass
 from datetime import UTC, datetime
+
+from tests.git import git_bytes
 
 from .clock import now
 
@@ -41,10 +42,6 @@ def split_tree(files):
         else:
             entries[name] = content
     return entries
-
-
-def git(path, *args):
-    return subprocess.run(["git", "--git-dir", str(path), *args], check=True, capture_output=True).stdout
 
 
 class Store:
@@ -120,10 +117,12 @@ class Store:
 
     def fetch(self, path):
         """Copies what is new in a real repository, and returns its branches."""
-        refs = git(path, "for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
+        refs = git_bytes(path, "for-each-ref", "--format=%(refname:strip=2) %(objectname)", "refs/heads")
         branches = dict(line.split(" ") for line in refs.decode().splitlines())
         if tips := set(branches.values()) - self.commits.keys():
-            log = git(path, "log", "-z", "--reverse", "--topo-order", "--format=%H%n%P%n%an%n%ct%n%B", *tips, "--")
+            log = git_bytes(
+                path, "log", "-z", "--reverse", "--topo-order", "--format=%H%n%P%n%an%n%ct%n%B", *tips, "--"
+            )
             for record in log.decode(errors="replace").split("\0")[:-1]:
                 sha, parents, author, seconds, message = record.split("\n", 4)
                 if sha not in self.commits:
@@ -134,11 +133,11 @@ class Store:
 
     def _fetch_files(self, path, sha):
         files = {}
-        for entry in git(path, "ls-tree", "-rz", sha).decode(errors="replace").split("\0")[:-1]:
+        for entry in git_bytes(path, "ls-tree", "-rz", sha).decode(errors="replace").split("\0")[:-1]:
             info, name = entry.split("\t", 1)
             _, kind, blob = info.split()
             if kind == "blob":
                 if blob not in self._blobs:
-                    self._blobs[blob] = git(path, "cat-file", "blob", blob)
+                    self._blobs[blob] = git_bytes(path, "cat-file", "blob", blob)
                 files[name] = self._blobs[blob]
         return files

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.folder.sessions import Session, sh
+from tests.folder.sessions import Session
+from tests.git import git
 
 
 @pytest.fixture
@@ -10,7 +11,9 @@ def shop(tmp_path, own_git):
     folder.mkdir()
     for name in ("a.py", "b.py", "共有.txt"):
         (folder / name).write_text("one = 1\n")
-    sh(folder, "git init -b main && git add -A && git commit -m Start")
+    git(folder, "init", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-m", "Start")
     return folder
 
 

@@ -233,8 +233,9 @@ def test_a_killed_snapshot_leaves_nothing_half_made(tree, renames):
 
 def test_taking_one_is_cheap(tree, monkeypatch):
     loaded = run_python(tree, "print(*sys.modules)").stdout.split()
-    assert "bot.folder.recovery.snapshots" in loaded
-    assert not {"dataclasses", "tempfile", "bot.folder.recovery.restore"} & set(loaded)
+    # The names come from the functions, so that they follow a module that moves.
+    assert take.__module__ in loaded
+    assert not {"dataclasses", "tempfile", restore_snapshot.__module__} & set(loaded)
 
     tree.record({f"f{number}": b"%d" % number for number in range(30)})
     tree.write({f"f{number}": b"new" for number in range(30)})

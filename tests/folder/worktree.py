@@ -7,6 +7,7 @@ from unittest import mock
 
 from bot.folder.recovery.snapshots import take
 from bot.local.git import Git
+from tests.git import git_bytes
 
 SETTINGS = "[user]\nname = tester\nemail = tester@example.com\n[core]\nfsync = none\n[init]\ndefaultBranch = main\n"
 
@@ -25,7 +26,7 @@ def new_tree(folder, *init_options):
         root = folder.resolve() / "shop"
         root.mkdir()
         tree = Tree(root, root / ".git")
-        tree.run("init", "--template=", *init_options)
+        git_bytes(tree.root, "init", "--template=", *init_options)
         yield tree
 
 
@@ -47,15 +48,15 @@ class Tree(Git):
 
     def stage(self, files):
         self.write(files)
-        self.run("add", "-A")
+        git_bytes(self.root, "add", "-A")
 
     def record(self, files):
         self.stage(files)
-        self.run("commit", "--allow-empty", "-m", "Change")
+        git_bytes(self.root, "commit", "--allow-empty", "-m", "Change")
 
     def wipe(self):
-        self.run("reset", "--hard")
-        self.run("clean", "-fd")
+        git_bytes(self.root, "reset", "--hard")
+        git_bytes(self.root, "clean", "-fd")
 
     def lose(self, files):
         """Make these changes, take a snapshot and wipe them. Returns its id."""
@@ -66,7 +67,7 @@ class Tree(Git):
 
     def lose_to_diff(self, files, *options):
         self.stage(files)
-        diff = self.run("diff", "--cached", *options)
+        diff = git_bytes(self.root, "diff", "--cached", *options)
         self.wipe()
         return diff
 
@@ -81,7 +82,7 @@ class Tree(Git):
         return found
 
     def state(self):
-        return self.files(), self.run("ls-files", "--stage"), self.run("status", "--porcelain")
+        return self.files(), git_bytes(self.root, "ls-files", "--stage"), git_bytes(self.root, "status", "--porcelain")
 
 
 def failures(restored):

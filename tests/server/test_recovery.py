@@ -175,6 +175,8 @@ def test_pruning_removes_finished_work_and_keeps_the_index(app, repo):
     pruning.prune(app.engine, time.time() + 31 * 86_400)
     assert [app.count(table) for table in (inbox, tables.answers, tables.statuses)] == [0, 0, 0]
     assert app.count(tables.audit, tables.audit.c.repository == repo.id) == 1
+    assert app.count(tables.pulls, tables.pulls.c.repository == repo.id) == 1
+    assert app.count(tables.mentions, tables.mentions.c.repository == repo.id) == 1
     pr.edit(title="Look again")
     app.settle()
     assert (len(repo.statuses(pr.head)), len(pr.bot_comments)) == (1, 2)

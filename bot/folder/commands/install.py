@@ -12,6 +12,7 @@ from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import write_atomically
+from bot.render.words import words
 
 HOOK = "handoff-hook"
 # The hook is named by an absolute path, so a project's settings go in a file that other machines do not share.
@@ -93,7 +94,7 @@ def _load(path: Path) -> dict[str, Any]:
     except (OSError, ValueError) as error:
         raise RefusalError(
             "ERROR",
-            tr("{path} cannot be read as JSON: {error}", path=path, error=error),
+            tr("{path} cannot be read as JSON: {error}", path=path, error=words(error)),
             tr("Correct it; it was not changed."),
         ) from None
     except (AttributeError, TypeError):

@@ -11,6 +11,7 @@ from bot.folder.commands.actions import writing
 from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, digest, state_root, write_atomically
+from bot.render.words import words
 
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \u3000]+(.*?))?(?: +#+)?\s*")
 
@@ -20,7 +21,7 @@ def add_note(path: Path, title: str, given: bytes, session: str) -> None:
         note = decode_text(given)
     except ValueError as error:
         raise RefusalError(
-            "ERROR", tr("Standard input cannot be read. {error}", error=error), tr("Pipe in text.")
+            "ERROR", tr("Standard input cannot be read. {error}", error=words(error)), tr("Pipe in text.")
         ) from None
     if not (note.strip() and title.strip("# ")):
         raise RefusalError(
@@ -48,7 +49,7 @@ def _add(path: Path, title: str, note: str) -> None:
         except ValueError as error:
             raise RefusalError(
                 "ERROR",
-                tr("{path} cannot take this note: {error}", path=path, error=error),
+                tr("{path} cannot take this note: {error}", path=path, error=words(error)),
                 tr("Save the file as UTF-8."),
             ) from None
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -78,6 +78,7 @@ def _check_with(command: list[str], data: bytes) -> str | None:
         return None
     # NODE_OPTIONS and BASH_ENV are dropped, because they can name code that the checker would run first.
     environment = {name: value for name, value in os.environ.items() if name not in ("NODE_OPTIONS", "BASH_ENV")}
+    environment["LANGUAGE"] = "en"  # The checker's report is searched below.
     try:
         done = subprocess.run(
             [program, *command[1:]], input=data, capture_output=True, env=environment, timeout=_SECONDS, check=False
