@@ -7,6 +7,7 @@ public: false
 default_events:
   - pull_request
   - issue_comment
+  - pull_request_review # a header or a command in a review's body
   - push # a change of the policy file
   - merge_group
   - repository # deletions, transfers and a new default branch

@@ -12,6 +12,7 @@ class Repository:
     default_branch: str
     url: str
     archived: bool = False
+    has_pulls: bool = True  # False where pull requests are turned off
 
 
 class Ending(StrEnum):

@@ -19,6 +19,7 @@ def repository(data: Any) -> Repository:
         data.get("default_branch", ""),
         data.get("html_url", ""),
         data.get("archived", False),
+        data.get("has_pull_requests", True),
     )
 
 

@@ -151,6 +151,8 @@ class Exchange:
     def _admit_to_repo(self):
         if found(self.repo).deleted or self.caller.installation not in (None, self.repo.installation):
             raise ApiError(404, "Not Found")
+        if "/pulls" in self.route.template and not self.repo.has_pull_requests:
+            raise ApiError(404, "Not Found")
         name, level = self.route.permission
         if self.caller.installation and self.gh.app_permissions.get(name) not in (level, "write"):
             needed = {"x-accepted-github-permissions": f"{name}={level}"}
@@ -166,7 +168,8 @@ class Exchange:
     def _conditional(self, response):
         if self.request.method != "GET" or response.status != 200:
             return response
-        etag = response.headers["etag"] = f'W/"{hashlib.sha1(response.body).hexdigest()}"'
+        token = self.request.headers.get("authorization", "")  # An ETag holds only for the token that got it.
+        etag = response.headers["etag"] = f'W/"{hashlib.sha1(token.encode() + response.body).hexdigest()}"'
         if self.request.headers.get("if-none-match") in (etag, etag.removeprefix("W/")):
             return Response(304, headers={"etag": etag})
         return response

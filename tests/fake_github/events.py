@@ -50,10 +50,12 @@ class Events:
         pull = self.shapes.full_pull(pr)
         self._emit("pull_request", pr.repo, sender, action=action, number=pr.number, pull_request=pull, **extra)
 
-    def pull_request_review(self, pr, review):
+    def pull_request_review(self, pr, review, action="submitted", **extra):
         shape = self.shapes.review(pr, review) | {"state": review.state.lower()}
         pull = self.shapes.pull(pr)
-        self._emit("pull_request_review", pr.repo, review.author, action="submitted", review=shape, pull_request=pull)
+        self._emit(
+            "pull_request_review", pr.repo, review.author, action=action, review=shape, pull_request=pull, **extra
+        )
 
     def issue_comment(self, comment, action, sender, **extra):
         issue, shape = self.shapes.issue(comment.pr), self.shapes.comment(comment)

@@ -1,5 +1,7 @@
 """A pull request, with its comments and reviews."""
 
+import copy
+import time
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -17,6 +19,7 @@ class Review:
     author: str | None
     state: str
     sha: str
+    body: str = ""
     submitted_at: datetime = field(default_factory=now)
 
 
@@ -51,6 +54,7 @@ class Comment:
 
     @atomic
     def edit(self, body, by=None):
+        self.pr.before_change()
         changes = {"body": {"from": self.body}}
         self.body = body
         self.edited_at = self.pr.updated_at = now()
@@ -59,6 +63,7 @@ class Comment:
     @atomic
     def delete(self, by="dev"):
         # GitHub does not promise that a deletion moves the PR's updated_at, so here it does not.
+        self.pr.before_change()
         self.pr.comments.remove(self)
         del self.pr.repo.comments[self.id]
         self.gh.events.issue_comment(self, "deleted", by)
@@ -81,6 +86,8 @@ class Pull:
         self.draft = draft
         self.comments = []
         self.reviews = []
+        self.locked = False
+        self.earlier = []  # (when it changed, how it was before), kept only while the repository lags
         self.group = None
         self.merge_sha = None
         self.created_at = self.updated_at = now()
@@ -111,6 +118,19 @@ class Pull:
     def summary(self):
         return next((comment.body for comment in self.bot_comments if SUMMARY_MARKER in comment.body), None)
 
+    def before_change(self):
+        if self.repo.lag:
+            state = copy.copy(self)
+            state.comments, state.reviews = list(map(copy.copy, self.comments)), list(map(copy.copy, self.reviews))
+            self.earlier.append((time.monotonic(), state))
+
+    def as_read(self, part):
+        """The state that a read of this part shows. The head trails only through `push(lag=True)`."""
+        horizon = time.monotonic() - self.repo.lag.get(part, 0)
+        state = next((state for changed, state in self.earlier if changed > horizon), self)
+        state.head = self.head
+        return state
+
     def fork_point(self):
         tip = self.base_sha if self.closed_at else self.repo.branches.get(self.base, self.base_sha)
         return self.repo.store.merge_base(tip, self.head)
@@ -129,6 +149,7 @@ class Pull:
 
     @atomic
     def edit(self, body=UNCHANGED, base=None, title=None, by=None):
+        self.before_change()
         changes = {}
         if body is not UNCHANGED:
             changes["body"] = {"from": self.body or ""}
@@ -143,6 +164,7 @@ class Pull:
 
     @atomic
     def comment(self, body, author="dev"):
+        self.before_change()
         comment = Comment(self, body, author)
         self.comments.append(comment)
         self.repo.comments[comment.id] = comment
@@ -151,15 +173,29 @@ class Pull:
         return comment
 
     @atomic
-    def review(self, author, state="APPROVED", sha=None):
-        review = Review(self.gh.next_id(), author, state, sha or self.head)
+    def review(self, author, state="APPROVED", sha=None, body=""):
+        self.before_change()
+        review = Review(self.gh.next_id(), author, state, sha or self.head, body)
         self.reviews.append(review)
         self.updated_at = now()
-        self.gh.events.pull_request_review(self, review)
+        if state != "PENDING":
+            self.gh.events.pull_request_review(self, review)
         return review
 
     @atomic
+    def edit_review(self, review, body):
+        self.before_change()
+        changes, review.body = {"body": {"from": review.body}}, body
+        self.gh.events.pull_request_review(self, review, "edited", changes=changes)
+
+    @atomic
+    def lock(self, locked=True):
+        self.locked = locked
+        self._changed("locked" if locked else "unlocked", "dev")
+
+    @atomic
     def close(self):
+        self.before_change()
         if self.group:
             self.dequeue("merged" if self.merged_at else "dequeued")
         self.closed_at = now()
@@ -177,6 +213,7 @@ class Pull:
 
     @atomic
     def reopen(self):
+        self.before_change()
         self.closed_at = None
         self.catch_up()
         self._changed("reopened", "dev")

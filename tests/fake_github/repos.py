@@ -72,6 +72,9 @@ class Repo:
         self.protections = {}
         self.rulesets = []
         self.deleted = False
+        self.has_pull_requests = True
+        self.private_members = set()  # They have their permissions, but others see no association.
+        self.lag = {}  # by how many seconds reads of a "pull", its "comments" or its "reviews" trail a change
         self.mirrored = None
         self._statuses = {}
         self._announced = {}

@@ -71,11 +71,12 @@ class Shapes:
             "default_branch": repo.default_branch,
             "fork": repo.parent is not None,
             "archived": False,
+            "has_pull_requests": repo.has_pull_requests,
         }
 
     @staticmethod
     def association(repo, login):
-        return "COLLABORATOR" if login and repo.can_write(login) else "NONE"
+        return "COLLABORATOR" if login and repo.can_write(login) and login not in repo.private_members else "NONE"
 
     def _end(self, repo, ref, sha):
         return {
@@ -96,6 +97,7 @@ class Shapes:
             "title": pr.title,
             "body": pr.body,
             "draft": pr.draft,
+            "locked": pr.locked,
             "user": self.user(pr.author),
             "author_association": self.association(pr.repo, pr.author),
             "created_at": stamp(pr.created_at),
@@ -154,13 +156,12 @@ class Shapes:
         return {
             "id": review.id,
             "user": self.user(review.author),
-            "body": "",
+            "body": review.body,
             "state": review.state,
             "commit_id": review.sha,
             "html_url": f"{pr.url}#pullrequestreview-{review.id}",
             "author_association": self.association(pr.repo, review.author),
-            "submitted_at": stamp(review.submitted_at),
-        }
+        } | ({} if review.state == "PENDING" else {"submitted_at": stamp(review.submitted_at)})
 
     @staticmethod
     def file(change):

@@ -87,4 +87,4 @@ class JobContext(RepositoryAccess):
 
     def nudge(self, number: int, reason: Reason, sha: str | None = None) -> Nudge:
         """Makes a nudge for a pull request of this repository, without storing it."""
-        return replace(self.job.target, reason=reason, number=number, sha=sha, delivery=None)
+        return replace(self.job.target, reason=reason, number=number, sha=sha, delivery=None, change=None)

@@ -63,6 +63,12 @@ def _issue_comment(payload: Any, app_id: str) -> Nudge | None:
     return _nudge(payload, Reason.CHANGED, _id(issue["number"], 2**31)) if matters else None
 
 
+def _pull_request_review(payload: Any, app_id: str) -> Nudge | None:
+    if not _speaks_to_gate(payload["review"].get("body") or ""):
+        return None
+    return _nudge(payload, Reason.CHANGED, _id(payload["pull_request"]["number"], 2**31))
+
+
 def _merge_group(payload: Any, app_id: str) -> Nudge | None:
     group = payload["merge_group"]
     reason = Reason.DEQUEUED if payload["action"] == "destroyed" else Reason.ENQUEUED
@@ -117,6 +123,7 @@ def _id(value: object, limit: int = 2**63) -> int:
 HANDLERS = {
     "pull_request": _pull_request,
     "issue_comment": _issue_comment,
+    "pull_request_review": _pull_request_review,
     "merge_group": _merge_group,
     "push": _push,
     "repository": _repository,

@@ -5,11 +5,13 @@ import time
 from collections import deque
 from collections.abc import Collection, Iterable
 from concurrent.futures import Future
+from dataclasses import asdict
+from typing import Any
 
 import sqlalchemy as sa
 
 from bot.server.queue.dispatch import Sender
-from bot.server.queue.nudges import Job, Nudge, Reason
+from bot.server.queue.nudges import Change, Job, Nudge, Reason
 from bot.server.store.database import insert, upsert
 from bot.server.store.tables import inbox, pauses
 
@@ -59,8 +61,7 @@ class Inbox:
             rows = connection.execute(inbox.select().where(inbox.c.key == key, _unfinished).order_by(inbox.c.seq)).all()
         if not any(row.queued and row.due_at <= time.time() for row in rows):
             return None
-        nudges = (Nudge(Reason(r.reason), r.installation, r.repository, r.number, r.sha, r.delivery) for r in rows)
-        return Job(tuple(nudges), tuple(row.seq for row in rows), max(row.attempts for row in rows))
+        return Job(tuple(map(_nudge, rows)), tuple(row.seq for row in rows), max(row.attempts for row in rows))
 
     def finish(self, job: Job) -> None:
         with self._engine.begin() as connection:
@@ -162,7 +163,12 @@ def backlog(engine: sa.Engine) -> tuple[int, float | None]:
     return count, oldest
 
 
+def _nudge(row: Any) -> Nudge:
+    change = Change(**row.change) if row.change else None
+    return Nudge(Reason(row.reason), row.installation, row.repository, row.number, row.sha, row.delivery, change)
+
+
 def _row(nudge: Nudge) -> dict[str, object]:
     now = time.time()
     turn = {"priority": nudge.reason.priority, "attempts": 0, "stored_at": now, "due_at": now, "queued": False}
-    return {**vars(nudge), "key": nudge.key, **turn}
+    return {**asdict(nudge), "key": nudge.key, **turn}

@@ -53,6 +53,19 @@ _PRIORITIES = {  # lower is more urgent
 
 
 @dataclass(frozen=True)
+class Change:
+    """What a webhook announced, so that a job can tell whether GitHub's API shows it yet. Stored by these names."""
+
+    kind: str  # "pull", "comment" or "review"
+    id: int
+    digest: str | None  # of its content; None once it is deleted
+    updated_at: float | None  # by GitHub's clock; a review has none
+    heard_at: float  # by ours
+    stranger: str | None = None  # the author of a comment, unless GitHub shows them as part of the team
+    may_patch: bool = True  # False if the verdict cannot depend on it, as long as its author has no write access
+
+
+@dataclass(frozen=True)
 class Nudge:
     reason: Reason
     installation: int  # 0 for the App as a whole
@@ -60,6 +73,7 @@ class Nudge:
     number: int = 0
     sha: str | None = None  # the pushed commit, or the merge group's
     delivery: str | None = None
+    change: Change | None = None
 
     @property
     def key(self) -> str:

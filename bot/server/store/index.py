@@ -16,6 +16,7 @@ from bot.core.model import Pull, Status
 from bot.server.store.database import insert, upsert
 from bot.server.store.tables import answers, mentions, merge_groups, pulls, statuses
 
+_SETTLED_SECONDS = 5
 _RECENT_IDS = 500
 _KEYS_PER_QUERY = 500
 
@@ -56,8 +57,8 @@ class Index:
         row = self.connection.execute(self._pulls.where(pulls.c.number == pull.number)).first()
         if row is None or (row.head, row.open, row.updated_at) != (pull.head, pull.open, pull.updated_at.timestamp()):
             return False
-        # GitHub's times are whole seconds, so a second change within the same second would look the same.
-        return bool(row.checked_at > row.updated_at + 1)
+        # A reading just after a change may have missed it: GitHub's times are whole seconds, and its lists trail.
+        return bool(row.checked_at > row.updated_at + _SETTLED_SECONDS)
 
     def numbers(self) -> set[int]:
         return set(self.connection.scalars(self._pulls.with_only_columns(pulls.c.number)))

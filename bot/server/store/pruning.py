@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.server.store.tables import answers, inbox, pauses, statuses
+from bot.server.store.tables import answers, inbox, pauses, statuses, writes
 
 FINISHED_SECONDS = 3600  # a delivery that is repeated later costs one more job, and nothing else
 _DAY = 86_400
@@ -11,6 +11,7 @@ _DAY = 86_400
 def prune(engine: sa.Engine, now: float) -> None:
     with engine.begin() as connection:
         connection.execute(inbox.delete().where(inbox.c.done_at < now - FINISHED_SECONDS))
+        connection.execute(writes.delete().where(writes.c.at < now - FINISHED_SECONDS))
         connection.execute(pauses.delete().where(pauses.c.until < now))
         connection.execute(answers.delete().where(answers.c.answered_at < now - 2 * _DAY))
         connection.execute(statuses.delete().where(statuses.c.written_at < now - 30 * _DAY))

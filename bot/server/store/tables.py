@@ -18,6 +18,7 @@ inbox = Table(
     Column("repository", BigInteger, nullable=False),
     Column("number", Integer, nullable=False),
     Column("sha", Text),
+    Column("change", JSON(none_as_null=True)),  # what the webhook announced
     Column("attempts", Integer, nullable=False),
     Column("stored_at", Double, nullable=False),
     Column("due_at", Double, nullable=False),
@@ -120,6 +121,17 @@ answers = Table(
     Column("repository", BigInteger, primary_key=True),
     Column("comment", BigInteger, primary_key=True),
     Column("answered_at", Double, nullable=False),
+    Column("outsider", Text),  # who was answered, if the answer came out of the outsiders' budget
+)
+
+# The comments that the App has lately written, or begun to write. GitHub's lists may not show them yet.
+writes = Table(
+    "writes",
+    metadata,
+    Column("repository", BigInteger, primary_key=True),
+    Column("subject", Text, primary_key=True),  # such as "summary 12"
+    Column("digest", Text),  # of the text; none once the comment is deleted
+    Column("at", Double, nullable=False),
 )
 
 audit = Table(

@@ -5,7 +5,7 @@ from datetime import timedelta
 from ..auth import TOKEN_SECONDS
 from ..clock import now, stamp
 from ..routing import REPO, ApiError, found, require, route
-from ..server import json_response
+from ..server import Response, json_response
 
 
 @route("GET", "/app", callers=("app",))
@@ -107,8 +107,17 @@ def get_repo(ctx):
     return ctx.shapes.repo(ctx.repo)
 
 
+@route("GET", REPO + "/assignees/{assignee}", "pull_requests:read")
+def check_assignable(ctx, assignee):
+    """Everyone who was given a permission can be assigned, also if it is only to read."""
+    found(ctx.repo.permissions.get(assignee))
+    return Response(204)
+
+
 @route("GET", REPO + "/collaborators/{username}/permission", "metadata:read")
 def get_permission(ctx, username):
+    if ctx.caller.kind == "user" and not ctx.repo.can_write(ctx.caller.login):
+        raise ApiError(403, "Must have push access to view collaborator permission.")
     if username == "Copilot":
         raise ApiError(404, "Copilot is not a user")
     role = ctx.repo.permission(username)

@@ -28,7 +28,7 @@ def list_pulls(ctx):
 
 @route("GET", REPO + "/pulls/{pull_number}", "pull_requests:read")
 def get_pull(ctx, pull_number):
-    return ctx.shapes.full_pull(found(ctx.repo.pulls.get(pull_number)))
+    return ctx.shapes.full_pull(found(ctx.repo.pulls.get(pull_number)).as_read("pull"))
 
 
 @route("GET", REPO + "/pulls/{pull_number}/files", "pull_requests:read")
@@ -39,7 +39,7 @@ def list_files(ctx, pull_number):
 @route("GET", REPO + "/pulls/{pull_number}/reviews", "pull_requests:read")
 def list_reviews(ctx, pull_number):
     pr = found(ctx.repo.pulls.get(pull_number))
-    return ctx.page(pr.reviews, lambda review: ctx.shapes.review(pr, review))
+    return ctx.page(pr.as_read("reviews").reviews, lambda review: ctx.shapes.review(pr, review))
 
 
 @route("GET", REPO + "/commits/{commit_sha}/pulls", "pull_requests:read")
@@ -56,7 +56,7 @@ def list_pulls_of_commit(ctx, commit_sha):
 
 @route("GET", REPO + "/issues/{issue_number}/comments", "pull_requests:read")
 def list_comments(ctx, issue_number):
-    comments = found(ctx.repo.pulls.get(issue_number)).comments
+    comments = found(ctx.repo.pulls.get(issue_number)).as_read("comments").comments
     if since := ctx.query.get("since"):
         comments = [comment for comment in comments if stamp(comment.updated_at) >= since]
     return ctx.page(comments, ctx.shapes.comment)
@@ -64,7 +64,10 @@ def list_comments(ctx, issue_number):
 
 @route("POST", REPO + "/issues/{issue_number}/comments", "pull_requests:write")
 def create_comment(ctx, issue_number):
-    comment = found(ctx.repo.pulls.get(issue_number)).comment(comment_body(ctx), ctx.caller.login)
+    pr = found(ctx.repo.pulls.get(issue_number))
+    if pr.locked and not ctx.repo.can_write(ctx.caller.login):
+        raise ApiError(403, "Unable to create comment because issue is locked.")
+    comment = pr.comment(comment_body(ctx), ctx.caller.login)
     return json_response(201, ctx.shapes.comment(comment))
 
 
