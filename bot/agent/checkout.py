@@ -10,7 +10,7 @@ from bot.agent.selection import Selection
 from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git
-from bot.local.remote import Remote, remote_names
+from bot.local.remote import Remote, host_of, remote_names
 
 
 @dataclass(frozen=True)
@@ -80,15 +80,30 @@ class Checkout:
     @cached_property
     def repositories(self) -> tuple[str, ...]:
         """Where the pull request may be, likeliest first. Empty if nothing names a hosted repository."""
-        if given := (self.selection.repository or os.environ.get("GH_REPO", "")).strip():
+        if given := self._given_repository:
             found = re.search(r"([\w.-]+/[\w.-]+?)(?:\.git)?/*$", given, re.ASCII)
             if not found:
                 raise RefusalError(
                     "ERROR", tr("`{name}` is not a repository's name.", name=given), tr("Write it as OWNER/NAME.")
                 )
             return (found[1],)
+        return tuple(dict.fromkeys(name for remote in self._hosted_remotes if (name := remote.repository)))
+
+    @property
+    def host(self) -> str | None:
+        """The server that `--repo`, GH_REPO or else the remote names, if it names one."""
+        if given := self._given_repository:
+            return host_of(f"https://{given}" if re.fullmatch(r"[^/@]+/[^/]+/[^/]+/?", given) else given)
+        return next((host_of(remote.url) for remote in reversed(self._hosted_remotes)), None)
+
+    @property
+    def _given_repository(self) -> str:
+        return (self.selection.repository or os.environ.get("GH_REPO", "")).strip()
+
+    @property
+    def _hosted_remotes(self) -> list[Remote]:
         upstream = [Remote(self.git, name) for name in ("upstream",) if name in remote_names(self.git)]
-        return tuple(dict.fromkeys(name for remote in (*upstream, self.remote) if (name := remote.repository)))
+        return [remote for remote in (*upstream, self.remote) if remote.repository]
 
     def head(self) -> str:
         if sha := self.git.commit("HEAD"):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from bot.core.gate.commit_status import CONTEXT
 from bot.core.message import Message
@@ -40,7 +41,8 @@ class Requirement:
 class Review:
     author: str
     state: str
-    sha: str
+    sha: str  # empty if it is not known which commit was reviewed
+    submitted_at: datetime | None = None
 
 
 @dataclass(frozen=True)

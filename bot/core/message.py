@@ -69,6 +69,8 @@ class Topic(Enum):
     BLOCKERS = auto()
     BASE_MOVED = auto()
     NOT_ON_REMOTE = auto()
+    IGNORED_BOT = auto()
+    ACCESS_ASSUMED = auto()
 
     # Notes on lineage.
     UNKNOWN_ITEM = auto()

@@ -40,6 +40,8 @@ class Pull:
     closed_at: datetime | None
     comment_count: int  # 0 in a listing of pull requests
     file_count: int  # likewise
+    locked: bool = False  # only people with write access can comment
+    by_member: bool = False  # as for a comment
 
     @property
     def ending(self) -> Ending | None:
@@ -52,12 +54,17 @@ class Pull:
 
 @dataclass(frozen=True)
 class Comment:
+    """A comment, or the text of a submitted review."""
+
     id: int
     url: str
     author: str | None
     body: str
     created_at: datetime
+    updated_at: datetime | None = None  # GitHub does not say for a review
     may_have_reactions: bool = True
+    is_review: bool = False
+    by_member: bool = False  # GitHub shows its author as an owner, member or collaborator, which proves no access
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,14 @@ from github import Github
 from github.Requester import Requester
 
 from bot import __version__
-from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.github.errors import CommentLimitError, GitHubError, NotFoundError, RateLimitedError, known_shape
 from bot.language import tr
 
 API_VERSION = "2022-11-28"
 PAGE_SIZE = 100
 TIMEOUT_SECONDS = 15
 CACHE_BYTES = 16 * 2**20
+SECONDARY_LIMIT_SECONDS = 60  # what GitHub asks for when its answer names no time
 _ENTRY_BYTES = 1000  # what an entry costs besides its text
 
 logging.getLogger("github").setLevel(logging.WARNING)  # it logs to stderr at INFO by itself
@@ -71,7 +72,7 @@ class Connections:
     def remember(self, key: tuple[str, str], response: Response) -> None:
         if "etag" not in response.headers:
             return
-        packed = zlib.compress(response.text.encode(), 1)  # a page of pull requests is megabytes of repetition
+        packed = zlib.compress(response.text.encode(), 1)  # A page of pull requests can be megabytes.
         if len(packed) < CACHE_BYTES // 4:
             kept = {name: response.headers[name] for name in ("etag", "link") if name in response.headers}
             with self._cache_lock:
@@ -127,9 +128,18 @@ class Api:
         self._connections = connections
         self._credential = credential
         self.quota: Quota | None = None
+        self._no_comments_until = 0.0
+        self._comments_refused = 0  # in a row
 
     def get(self, path: str, **query: str | int) -> Any:
         return _parsed(self._read(f"{path}?{urlencode(query)}" if query else path))
+
+    def confirms(self, path: str) -> bool:
+        """For the calls that answer yes with an empty 204, and no with a 404."""
+        try:
+            return self._send("GET", path, {}, None).status == 204
+        except NotFoundError:
+            return False
 
     def find(self, path: str, **query: str | int) -> Any:
         """Like `get`, but None where there is no such thing."""
@@ -143,14 +153,29 @@ class Api:
         url: str | None = f"{path}?{urlencode({**query, 'per_page': PAGE_SIZE})}"
         while url:
             response = self._read(url)
-            page = _parsed(response)
-            yield from page[under] if under else page
+            yield from _items(_parsed(response), under)
             links = requests.utils.parse_header_links(response.headers.get("link", ""))
             url = next((link["url"] for link in links if link.get("rel") == "next"), None)
 
     def write(self, method: str, path: str, body: object = None) -> Any:
         """Sent once. If the reply is lost, the caller must look before it writes again."""
-        return _parsed(self._send(method, path, {}, body))
+        response = self._send(method, path, {}, body)
+        return _parsed(response) if response.text else None
+
+    def write_comment(self, method: str, path: str, body: object = None) -> Any:
+        """Like `write`, for comments and reactions. After GitHub has limited those, none is sent until it is time."""
+        if (wait := self._no_comments_until - time.time()) > 0:
+            raise CommentLimitError(429, wait)
+        try:
+            written = self.write(method, path, body)
+        except RateLimitedError as error:
+            if error.quota_spent:
+                raise
+            wait = limit_wait(error, self._comments_refused)
+            self._no_comments_until, self._comments_refused = time.time() + wait, self._comments_refused + 1
+            raise CommentLimitError(error.status, wait) from error
+        self._comments_refused = 0
+        return written
 
     def _read(self, url: str) -> Response:
         key = (self._credential.name if self._credential else "", url)
@@ -178,6 +203,20 @@ class Api:
         return response
 
 
+def limit_wait(error: RateLimitedError, earlier_refusals: int) -> float:
+    """The seconds that GitHub asks for. If it names no time, the wait doubles with each refusal."""
+    wait = error.wait_seconds
+    return min(SECONDARY_LIMIT_SECONDS * 2 ** min(earlier_refusals, 4) if wait is None else max(wait, 1), 3700)
+
+
+@known_shape()
+def _items(page: Any, under: str | None) -> list[Any]:
+    items = page[under] if under else page
+    if not isinstance(items, list):
+        raise TypeError(type(items))
+    return items
+
+
 def _is_full(response: Response) -> bool:
     page = _parsed(response)
     return isinstance(page, list) and len(page) >= PAGE_SIZE
@@ -185,7 +224,7 @@ def _is_full(response: Response) -> bool:
 
 def _parsed(response: Response) -> Any:
     try:
-        return json.loads(response.text) if response.text else None
+        return json.loads(response.text)
     except ValueError:
         raise GitHubError(tr("GitHub's answer was not JSON; check GITHUB_API_URL"), response.status) from None
 
@@ -200,16 +239,30 @@ def _quota(headers: Mapping[str, str]) -> Quota | None:
 
 def _error(response: Response) -> GitHubError:
     status, headers = response.status, response.headers
-    try:
-        message = str(json.loads(response.text)["message"])[:200]
-    except (ValueError, KeyError, TypeError):
-        message = tr("no message")
-    if status in (403, 429):
+    message, codes = _explanation(response.text)
+    throttled = "abuse" in codes or "rate limit" in message.lower()
+    if status in (403, 429) or (status == 422 and throttled):
+        spent = headers.get("x-ratelimit-remaining") == "0"
         if headers.get("retry-after", "").isdecimal():
-            return RateLimitedError(status, int(headers["retry-after"]))
-        if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
-            return RateLimitedError(status, int(headers["x-ratelimit-reset"]) - time.time() + 1)
-        if status == 429 or "rate limit" in message.lower():
+            return RateLimitedError(status, int(headers["retry-after"]), quota_spent=spent)
+        if spent and headers.get("x-ratelimit-reset", "").isdecimal():
+            return RateLimitedError(status, int(headers["x-ratelimit-reset"]) - time.time() + 1, quota_spent=True)
+        if status == 429 or throttled:
             return RateLimitedError(status, None)
     kind = NotFoundError if status in (404, 410) else GitHubError
     return kind(tr("GitHub answered {status}: {message}", status=status, message=message), status, message)
+
+
+def _explanation(text: str) -> tuple[str, set[object]]:
+    """An error's message and codes. A 422 says only "Validation Failed", and gives its causes in `errors`."""
+    try:
+        body = json.loads(text)
+        errors = body.get("errors") or []
+        causes = [
+            each if isinstance(each, dict) else {"message": each}
+            for each in ([errors] if isinstance(errors, str) else errors)
+        ]
+        details = [cause.get("message") or f"{cause.get('field')} {cause.get('code')}" for cause in causes]
+        return "; ".join([body["message"], *details])[:300], {cause.get("code") for cause in causes}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return tr("no message"), set()

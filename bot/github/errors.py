@@ -1,5 +1,8 @@
 """How a call to GitHub fails."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.core.model import UnreadableError
 from bot.language import tr
 
@@ -18,9 +21,23 @@ class NotFoundError(GitHubError):
 
 
 class RateLimitedError(GitHubError):
-    def __init__(self, status: int, wait_seconds: float | None) -> None:
+    def __init__(self, status: int, wait_seconds: float | None, *, quota_spent: bool = False) -> None:
         super().__init__(tr("GitHub's rate limit was reached"), status)
         self.wait_seconds = wait_seconds  # None when GitHub did not say
+        self.quota_spent = quota_spent  # the hourly quota, which every call needs
+
+
+class CommentLimitError(RateLimitedError):
+    """GitHub takes no more comments or reactions for now. Other calls may go on."""
+
+
+@contextmanager
+def known_shape() -> Iterator[None]:
+    """Turns the errors of reading JSON that is not shaped as GitHub documents it into a GitHubError."""
+    try:
+        yield
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise GitHubError(tr("GitHub's answer was not in the expected form")) from error
 
 
 class UninstalledError(Exception):
@@ -29,3 +46,8 @@ class UninstalledError(Exception):
 
 class SuspendedError(Exception):
     """The installation's owner has suspended it."""
+
+
+def is_refusal(error: GitHubError) -> bool:
+    """GitHub will not let us do this, as opposed to failing or asking us to wait."""
+    return isinstance(error, NotFoundError) or (type(error) is GitHubError and error.status in (403, 451))

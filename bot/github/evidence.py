@@ -1,11 +1,12 @@
 """Reading checks, requirements and reviews."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from urllib.parse import quote
 
 from bot.core.evidence import Check, Requirement, Review
 from bot.github import shapes
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, known_shape
 from bot.github.repo import Repo
 from bot.language import tr
 
@@ -49,6 +50,6 @@ def rulesets_require(repo: Repo, branch: str) -> Iterator[Requirement]:
 
 def reviews(repo: Repo, number: int) -> Iterator[Review]:
     for review in repo.api.pages(f"{repo.path}/pulls/{number}/reviews"):
-        yield Review(
-            shapes.login(review.get("user")) or "a deleted user", review["state"], review.get("commit_id") or ""
-        )
+        with known_shape():
+            author, at = shapes.login(review.get("user")) or "a deleted user", review.get("submitted_at")
+            yield Review(author, review["state"], review.get("commit_id") or "", at and datetime.fromisoformat(at))

@@ -9,9 +9,9 @@ from bot.core.gate.commit_status import CONTEXT
 from bot.core.model import Comment, Drift, Pull, Relation, Repository, Status
 from bot.github import shapes
 from bot.github.api import Api
-from bot.github.errors import GitHubError, NotFoundError
+from bot.github.errors import GitHubError, NotFoundError, is_refusal, known_shape
 
-# GitHub says where the head is from the stated commit; the gate says where the stated commit is from the head.
+# GitHub describes the head, and the gate describes the stated commit: if the head is "ahead", that one is behind.
 _RELATIONS = {
     "identical": Relation.SAME,
     "ahead": Relation.BEHIND,
@@ -37,6 +37,7 @@ class Repo:
         """Whether GitHub shows us the repository, or that pull request of it."""
         return self.api.find(f"{self.path}/pulls/{number}" if number else self.path) is not None
 
+    @known_shape()
     def id_of(self, name: str) -> int | None:
         """The repository that a name leads to, by redirect if it is a former name."""
         if set(name.split("/")) & {".", ".."}:
@@ -44,7 +45,7 @@ class Repo:
         try:
             return int(self.api.get(f"/repos/{quote(name)}")["id"])
         except GitHubError as error:
-            if _is_refusal(error):
+            if is_refusal(error):
                 return None
             raise
 
@@ -60,6 +61,7 @@ class Repo:
         pulls = map(shapes.pull, self.api.pages(f"{self.path}/pulls", state="all", head=f"{owner}:{branch}"))
         return [pull for pull in pulls if pull.branch == branch]
 
+    @known_shape()
     def changed_paths(self, pull: Pull) -> list[str] | None:
         """A rename counts both paths. None if GitHub cuts the list short, as it does at 3,000 files."""
         files = list(self.api.pages(f"{self.path}/pulls/{pull.number}/files"))
@@ -67,18 +69,21 @@ class Repo:
             return None
         return [path for file in files for path in (file["filename"], file.get("previous_filename")) if path]
 
+    @known_shape()
     def file(self, path: str, ref: str | None, most: int) -> bytes | None:
         """From the default branch without a `ref`. A file over `most` bytes comes back as one byte too long."""
         found = self.api.find(f"{self.path}/contents/{quote(path)}", **({"ref": ref} if ref else {}))
-        if not isinstance(found, dict) or found["type"] != "file":
+        if found is None or isinstance(found, list) or found["type"] != "file":
             return None
         return bytes(most + 1) if found["size"] > most else base64.b64decode(found["content"])
 
+    @known_shape()
     def files(self, sha: str) -> tuple[set[str], bool]:
         """The paths in a commit, and whether that is all of them."""
         tree = self.api.get(f"{self.path}/git/trees/{sha}", recursive=1)
         return {entry["path"] for entry in tree["tree"] if entry["type"] == "blob"}, not tree["truncated"]
 
+    @known_shape()
     def pulls_at(self, sha: str) -> list[int]:
         """The open pull requests whose head is this commit. GitHub may leave out those from forks."""
         try:
@@ -94,7 +99,17 @@ class Repo:
         """Oldest first, fetched as they are consumed."""
         return map(shapes.comment, self.api.pages(f"{self.path}/issues/{number}/comments"))
 
+    def review_texts(self, number: int) -> Iterator[Comment]:
+        return filter(None, map(shapes.review_text, self.api.pages(f"{self.path}/pulls/{number}/reviews")))
+
+    def is_assignable(self, login: str) -> bool:
+        """Whether the repository's issues can be assigned to this login. Anyone who can read it may ask."""
+        return self.api.confirms(f"{self.path}/assignees/{quote(login, safe='')}")
+
+    @known_shape()
     def can_write(self, login: str) -> bool:
+        if login.endswith("[bot]"):  # GitHub answers "none" for every App.
+            return False
         answer = self.api.find(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
         return answer is not None and answer["permission"] in ("admin", "write")
 
@@ -107,22 +122,26 @@ class Repo:
         try:
             return Repo(self.api, f"/repositories/{pull.head_repository.id}").tip(pull.branch)
         except GitHubError as error:
-            if _is_refusal(error):
+            if is_refusal(error):
                 return None
             raise
 
+    @known_shape()
     def tip(self, branch: str) -> str | None:
         ref = self.api.find(f"{self.path}/git/ref/heads/{quote(branch)}")
         return str(ref["object"]["sha"]) if ref else None
 
+    @known_shape()
     def merge_groups(self) -> dict[str, str]:
         """Each merge group's ref, and its commit."""
         refs = self.api.find(f"{self.path}/git/matching-refs/heads/gh-readonly-queue/")
         return {ref["ref"]: ref["object"]["sha"] for ref in refs or ()}
 
+    @known_shape()
     def committed_at(self, sha: str) -> datetime:
         return datetime.fromisoformat(self.api.get(f"{self.path}/git/commits/{sha}")["committer"]["date"])
 
+    @known_shape()
     def drift(self, stated: str, head: str) -> Drift:
         try:
             answer = self.api.get(f"{self.path}/compare/{stated}...{head}")
@@ -132,6 +151,7 @@ class Repo:
             return Drift(Relation.DIVERGED if "common ancestor" in error.said else Relation.UNKNOWN)
         return Drift(_RELATIONS[answer["status"]], answer["ahead_by"], tuple(map(shapes.commit, answer["commits"])))
 
+    @known_shape()
     def status(self, sha: str) -> Status | None:
         for status in self.api.pages(f"{self.path}/commits/{sha}/status", under="statuses"):
             if status["context"].casefold() == CONTEXT:
@@ -142,12 +162,13 @@ class Repo:
         body = {"context": CONTEXT, "state": status.state, "description": status.description}
         self.api.write("POST", f"{self.path}/statuses/{sha}", {**body, "target_url": url} if url else body)
 
-    def add_comment(self, number: int, body: str) -> None:
-        self.api.write("POST", f"{self.path}/issues/{number}/comments", {"body": body})
+    def add_comment(self, number: int, body: str) -> Comment:
+        return shapes.comment(self.api.write_comment("POST", f"{self.path}/issues/{number}/comments", {"body": body}))
 
     def edit_comment(self, comment_id: int, body: str) -> None:
-        self.api.write("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
+        self.api.write_comment("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
 
+    @known_shape()
     def reactors(self, comment_id: int) -> set[str | None]:
         reactions = self.api.pages(f"{self.path}/issues/comments/{comment_id}/reactions")
         return {shapes.login(reaction.get("user")) for reaction in reactions}
@@ -155,20 +176,15 @@ class Repo:
     def react(self, comment_id: int, content: str) -> bool:
         """False if GitHub does not allow it."""
         try:
-            self.api.write("POST", f"{self.path}/issues/comments/{comment_id}/reactions", {"content": content})
+            self.api.write_comment("POST", f"{self.path}/issues/comments/{comment_id}/reactions", {"content": content})
         except GitHubError as error:
-            if _is_refusal(error):
+            if is_refusal(error):
                 return False
             raise
         return True
 
     def delete_comment(self, comment_id: int) -> None:
         try:
-            self.api.write("DELETE", f"{self.path}/issues/comments/{comment_id}")
+            self.api.write_comment("DELETE", f"{self.path}/issues/comments/{comment_id}")
         except NotFoundError:
             return
-
-
-def _is_refusal(error: GitHubError) -> bool:
-    """GitHub will not show this to us, as opposed to failing or asking us to wait."""
-    return isinstance(error, NotFoundError) or (type(error) is GitHubError and error.status in (403, 451))

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.core.model import Comment, Commit, Pull, Repository
+from bot.github.errors import known_shape
 
 
 def login(user: Any) -> str | None:
@@ -12,6 +13,11 @@ def login(user: Any) -> str | None:
     return None if name == "ghost" else name
 
 
+def by_member(data: Any) -> bool:
+    return data.get("author_association") in ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+@known_shape()
 def repository(data: Any) -> Repository:
     return Repository(
         data["id"],
@@ -23,6 +29,7 @@ def repository(data: Any) -> Repository:
     )
 
 
+@known_shape()
 def pull(data: Any) -> Pull:
     head, base = data["head"], data["base"]
     return Pull(
@@ -44,9 +51,12 @@ def pull(data: Any) -> Pull:
         closed_at=datetime.fromisoformat(data["closed_at"]) if data.get("closed_at") else None,
         comment_count=data.get("comments", 0),
         file_count=data.get("changed_files", 0),
+        locked=bool(data.get("locked")),
+        by_member=by_member(data),
     )
 
 
+@known_shape()
 def comment(data: Any) -> Comment:
     return Comment(
         id=data["id"],
@@ -54,7 +64,26 @@ def comment(data: Any) -> Comment:
         author=login(data.get("user")),
         body=data.get("body") or "",
         created_at=datetime.fromisoformat(data["created_at"]),
+        updated_at=datetime.fromisoformat(data["updated_at"]),
         may_have_reactions=(data.get("reactions") or {}).get("total_count") != 0,
+        by_member=by_member(data),
+    )
+
+
+@known_shape()
+def review_text(data: Any) -> Comment | None:
+    """None for a review that has no text, or is still a draft, which GitHub shows to its author."""
+    if data["state"] == "PENDING" or not data.get("body"):
+        return None
+    return Comment(
+        id=data["id"],
+        url=data["html_url"],
+        author=login(data.get("user")),
+        body=data["body"],
+        created_at=datetime.fromisoformat(data["submitted_at"]),
+        may_have_reactions=False,
+        is_review=True,
+        by_member=by_member(data),
     )
 
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.core.refusal import RefusalError
@@ -10,6 +12,9 @@ from bot.local.git import Git, GitError
 
 _LOOK_SECONDS, _TRANSFER_SECONDS = 30, 600
 _HOSTED = re.compile(r"(?:(?!file:)[a-z+]+://[^/]+/|[^/:]+:(?!//))/?(.+?)(?:\.git)?/*")
+_SERVER = re.compile(
+    r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/@]*@)?(?P<host>\w[\w.-]*)(?(scheme)(?P<port>:\d+)?/|:)", re.ASCII
+)
 
 
 @dataclass(frozen=True)
@@ -44,9 +49,13 @@ class Remote:
         raise RefusalError("ERROR", tr("This repository has no remote."), tr("Add one: git remote add origin URL"))
 
     @property
+    def url(self) -> str:
+        return self.git.config.get(f"remote.{self.name}.url", self.name)
+
+    @property
     def repository(self) -> str | None:
         """`owner/name`, unless the remote is a folder."""
-        found = _HOSTED.fullmatch(self.git.config.get(f"remote.{self.name}.url", self.name))
+        found = _HOSTED.fullmatch(self.url)
         return "/".join(found[1].split("/")[-2:]) if found and "/" in found[1] else None
 
     def heads(self, *branches: str) -> Heads:
@@ -95,6 +104,20 @@ class Remote:
             raise RefusalError(
                 "UNVERIFIED", cause, tr("Check the network and your access, then run this again.")
             ) from None
+
+
+def host_of(url: str) -> str | None:
+    """The server in a remote's address, with its port if that is a web address. An SSH alias is resolved."""
+    found = _SERVER.match(url)
+    if not found:
+        return None
+    if (found["scheme"] or "").startswith("http"):
+        return (found["host"] + (found["port"] or "")).lower()
+    host = found["host"]
+    with suppress(OSError, subprocess.SubprocessError):  # `-G` prints the settings, and does not connect.
+        settings = subprocess.run(["ssh", "-G", host], capture_output=True, text=True, timeout=10, check=True).stdout
+        host = next((line[9:] for line in settings.splitlines() if line.startswith("hostname ")), host)
+    return host.lower() if "." in host else None  # A name without a dot is an alias that only git or ssh knows.
 
 
 def remote_names(git: Git) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import TypeVar
 
+from bot.core.config.policy import POLICY_PATH
 from bot.core.gate.judge import Case, judge
 from bot.core.gate.location import Location, unknown_repositories
 from bot.core.gate.question import Question
@@ -12,7 +13,7 @@ from bot.core.gate.report import Note, Report, header_notes
 from bot.core.gate.verdict import unverified
 from bot.core.header.fold import SHA, fold, names_head, overridden_at, revive_description
 from bot.core.header.model import Field, Header
-from bot.core.message import Topic
+from bot.core.message import Message, Topic
 from bot.core.model import Pull, Relation
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.github.repo import Repo
@@ -93,7 +94,10 @@ def _location(repo: Repo, pull: Pull, head: str, header: Header) -> Location:
 
 
 def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
-    """Newest first. A text without a header is worth a note if it may be why the gate blocks, or is a lost patch."""
+    """The readers' notes, newest first, and a note on each author whose header was ignored.
+
+    A text without a header keeps its notes only while the gate blocks, or if it was meant as a patch and none followed.
+    """
     ignored = {text.source.author: text.source for text in thread.texts if text.header and not text.counts}
     patched_since = False
     for text in reversed(thread.texts):
@@ -102,4 +106,11 @@ def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
             yield from (Note(note, text.source.url) for note in text.notes)
             patched_since |= text.header is not None
     for author, source in ignored.items():
-        yield Note(Topic.IGNORED_AUTHOR(author=author) if author else Topic.IGNORED_DELETED_AUTHOR(), source.url)
+        yield Note(_ignored(author), source.url)
+
+
+def _ignored(author: str | None) -> Message:
+    if author is None:
+        return Topic.IGNORED_DELETED_AUTHOR()
+    is_bot = author.endswith("[bot]") or author == "Copilot"
+    return Topic.IGNORED_BOT(author=author, path=POLICY_PATH) if is_bot else Topic.IGNORED_AUTHOR(author=author)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 
 from bot.core.header.fold import fold
@@ -15,10 +14,11 @@ from bot.core.model import Pull
 from bot.core.names import id_key
 from bot.github.repo import Repo
 from bot.pulls.policy import load_policy
-from bot.pulls.thread import assemble, is_insider
+from bot.pulls.thread import assemble, discussion, is_insider
+from bot.pulls.writers import Writers
 
 MOST_LISTED = 1000
-MOST_READ = 50  # with their comments, at one request each
+MOST_READ = 50  # with their comments, at two requests each
 
 
 class Search:
@@ -26,7 +26,7 @@ class Search:
 
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
-        self._can_write = cache(repo.can_write)
+        self._can_write = Writers(repo)
         self.pulls = {pull.number: pull for pull in islice(repo.pulls("all"), MOST_LISTED)}
         self._policy = replace(load_policy(repo), risk=None, error=None)
         newest = list(self.pulls.values())
@@ -43,7 +43,7 @@ class Search:
         return Topic.READ_FEW_COMMENTS(read=MOST_READ)
 
     def read_member(self, pull: Pull) -> Member:
-        thread = assemble(self._repo, pull, self._repo.comments(pull.number), self._policy, self._can_write)
+        thread = assemble(self._repo, pull, discussion(self._repo, pull.number), self._policy, self._can_write)
         header = fold(thread.patches).header
         return member_of(pull, header or Header(), bool(header) and is_insider(pull, self._policy, self._can_write))
 

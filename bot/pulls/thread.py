@@ -1,19 +1,23 @@
 """One pull request's texts, and whose word counts on it."""
 
-from collections.abc import Callable, Iterable
+import heapq
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from bot.core.config.policy import Policy, Risk
 from bot.core.header.fold import Patch, Source, merge
 from bot.core.header.model import Header
-from bot.core.header.reader import read_header
-from bot.core.header.slash_commands import Command, read_commands
-from bot.core.markers import is_from_app
+from bot.core.header.slash_commands import Command
+from bot.core.markers import is_from_app, is_summary
 from bot.core.message import Message
 from bot.core.model import Comment, Pull
 from bot.github.repo import Repo
 from bot.pulls.policy import applied
+from bot.pulls.texts import OUTSIDER_CHARACTERS, parse
 
+CanWrite = Callable[[str, bool], bool]  # takes a login, and whether GitHub shows it as a member
+LAG_SECONDS = 10  # how long GitHub's reads may trail a change; a second or two is usual
 MAX_COMMENTS = 5000
 
 
@@ -38,15 +42,24 @@ class Thread:
     risk: Risk
     comments: tuple[Comment, ...]
     texts: tuple[Text, ...]
-
-    @property
-    def too_long(self) -> bool:
-        """Whether there are too many comments to read. If so, only the description was read."""
-        return self.pull.comment_count > MAX_COMMENTS
+    too_long: bool = False  # If so, only the description was read, and `comments` holds at most the App's summary.
 
     @property
     def patches(self) -> list[Patch]:
         return [Patch(text.source, text.header) for text in self.texts if text.header and text.counts]
+
+
+def discussion(repo: Repo, number: int) -> Iterator[Comment]:
+    return in_order(repo.comments(number), repo.review_texts(number))
+
+
+def in_order(comments: Iterable[Comment], reviews: Iterable[Comment]) -> Iterator[Comment]:
+    """Reviews are sorted first, because GitHub lists them by when they were begun, not submitted."""
+
+    def place(comment: Comment) -> tuple[object, ...]:
+        return comment.created_at, comment.id
+
+    yield from heapq.merge(comments, sorted(islice(reviews, MAX_COMMENTS + 1), key=place), key=place)
 
 
 def assemble(
@@ -54,39 +67,53 @@ def assemble(
     pull: Pull,
     comments: Iterable[Comment],
     policy: Policy,
-    can_write: Callable[[str], bool],
+    can_write: CanWrite,
     app_login: str | None = None,
 ) -> Thread:
-    comments = tuple(comments) if pull.comment_count <= MAX_COMMENTS else ()
     policy, risk = applied(repo, pull, policy)
-    description = read_header(pull.body, expected=True)
-    texts = [Text(Source(pull.url, pull.author), description.header, description.notes)]
-    for comment in comments:
-        if is_from_app(comment, app_login):
-            continue
-        reading, commands = read_header(comment.body), read_commands(comment.body)
-        if reading.header or reading.notes or commands:
-            author = comment.author
-            counts = author is not None and (author == pull.author or policy.trusts(author) or can_write(author))
-            # One comment is one patch, so a new executor and that executor's grants can arrive in separate lines.
-            headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
-            source = Source(comment.url, author, comment.id, comment.created_at)
-            texts.append(
-                Text(
-                    source,
-                    merge(headers) if headers else None,
-                    () if commands and reading.attempted else reading.notes,
-                    commands,
-                    counts,
-                    reading.attempted and not commands,
-                )
-            )
-    return Thread(pull, policy, risk, comments, tuple(texts))
+    reading = parse(pull.body, is_description=True).reading
+    description = Text(Source(pull.url, pull.author), reading.header, reading.notes)
+    read = islice(comments, MAX_COMMENTS + 1)
+    comments = () if pull.comment_count > MAX_COMMENTS else tuple(read)
+    if max(pull.comment_count, len(comments)) > MAX_COMMENTS:
+        summaries = (comment for comment in comments or read if is_summary(comment, app_login)) if app_login else ()
+        return Thread(pull, policy, risk, tuple(islice(summaries, 1)), (description,), too_long=True)
+
+    def counts(comment: Comment) -> bool:
+        author = comment.author
+        return author is not None and (
+            author == pull.author or policy.trusts(author) or can_write(author, comment.by_member)
+        )
+
+    texts = (_text(comment, counts) for comment in comments if not is_from_app(comment, app_login))
+    return Thread(pull, policy, risk, comments, (description, *filter(None, texts)))
 
 
-def is_insider(pull: Pull, policy: Policy, can_write: Callable[[str], bool]) -> bool:
+def is_insider(pull: Pull, policy: Policy, can_write: CanWrite) -> bool:
     """Whether the team stands behind this pull request. A bot can open one only where it was installed."""
     author = pull.author
     if author is None:
         return not pull.from_fork
-    return policy.trusts(author) or (not pull.from_fork and author.endswith("[bot]")) or can_write(author)
+    is_installed_bot = not pull.from_fork and author.endswith("[bot]")
+    return policy.trusts(author) or is_installed_bot or can_write(author, pull.by_member)
+
+
+def _text(comment: Comment, counts: Callable[[Comment], bool]) -> Text | None:
+    """Asking about an author costs a request, and parsing a long text costs time, so the cheaper comes first."""
+    body = comment.body
+    if len(body) > OUTSIDER_CHARACTERS and not comment.by_member and not counts(comment):
+        body = body[:OUTSIDER_CHARACTERS]
+    parsed = parse(body)
+    if not parsed.speaks:
+        return None
+    reading, commands = parsed.reading, parsed.commands
+    # One comment is one patch, so a new executor and that executor's grants can arrive in separate lines.
+    headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
+    return Text(
+        Source(comment.url, comment.author, comment.id, comment.created_at),
+        merge(headers) if headers else None,
+        () if commands and reading.attempted else reading.notes,
+        commands,
+        counts(comment),
+        reading.attempted and not commands,
+    )

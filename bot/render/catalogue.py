@@ -108,6 +108,12 @@ SENTENCES = {
     Topic.BLOCKERS: N_("`BLOCKERS`: {blockers}"),
     Topic.BASE_MOVED: N_("The base branch has moved from `BASE_SHA` `{sha}`."),
     Topic.NOT_ON_REMOTE: N_("The branch is not on the remote yet."),
+    Topic.IGNORED_BOT: N_(
+        "A header from `{author}` was ignored. To make it count, add that name to `trusted_authors` in `{path}`."
+    ),
+    Topic.ACCESS_ASSUMED: N_(
+        "GitHub does not tell this token who has write access, so it was assumed for these members: {logins}."
+    ),
     # Notes on lineage.
     Topic.UNKNOWN_ITEM: N_("No pull request is on `{item}`."),
     Topic.MISTYPED_ITEM: N_("No pull request is on `{item}`. Did you mean `{near}`?"),

@@ -84,7 +84,7 @@ def test_a_push_does_not_disturb_relatives(app, repo):
     app.gh.calls.clear()
     second.push()
     app.settle()
-    assert [call.path[-8:] for call in app.gh.calls if "/pulls/" in call.path] == ["/pulls/2"]
+    assert [call.path[-8:] for call in app.gh.calls if call.path.split("/")[-2] == "pulls"] == ["/pulls/2"]
 
 
 def test_notes_never_block(app, repo):

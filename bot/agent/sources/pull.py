@@ -1,16 +1,17 @@
 """A header on a pull request. It is read and judged exactly as the App does."""
 
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 
 from bot.agent.checkout import Checkout
 from bot.core import markers
 from bot.core.gate.question import Question
-from bot.core.gate.report import Report
+from bot.core.gate.report import Note, Report
 from bot.core.header.fold import SHA, Fold, fold, names_head
 from bot.core.header.model import Header
-from bot.core.model import Drift, Pull
+from bot.core.message import Topic
+from bot.core.model import Comment, Drift, Pull, UnreadableError
 from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
@@ -19,7 +20,10 @@ from bot.language import tr
 from bot.local.state import digest
 from bot.pulls.evaluate import HeadTrust, evaluate, explain
 from bot.pulls.policy import load_policy
-from bot.pulls.thread import Thread, assemble
+from bot.pulls.thread import LAG_SECONDS, Thread, assemble, discussion
+from bot.pulls.writers import Writers
+
+_POLL_SECONDS = 0.5
 
 
 @dataclass
@@ -38,8 +42,13 @@ class PullSource:
         return self.pull.number
 
     def judge(self, question: Question) -> Report:
-        thread = self._read_thread()
-        return explain(self.repo, thread, evaluate(self.repo, thread, HeadTrust.DOUBTED, question))
+        writers = Writers(self.repo)
+        thread = self._read_thread(writers)
+        report = explain(self.repo, thread, evaluate(self.repo, thread, HeadTrust.DOUBTED, question))
+        if writers.assumed:
+            assumed = Note(Topic.ACCESS_ASSUMED(logins=tuple(sorted(writers.assumed))))
+            return replace(report, notes=(*report.notes, assumed))
+        return report
 
     def drift(self, old: str, head: str) -> Drift:
         return self.repo.drift(old, head)
@@ -75,11 +84,12 @@ class PullSource:
             raise RefusalError("ERROR", cause, step)
 
     def record_push(self, old: str | None, new: str) -> str:
-        thread = self._read_thread()
+        writers = Writers(self.repo)
+        thread = self._read_thread(writers)
         state = fold(thread.patches)
         if state.header and old and names_head(state.header, old):
-            self._sync(thread, state, new)
-            state = fold(self._read_thread().patches)
+            sent = self._sync(thread, state, new)
+            state = fold(self._read_thread(writers, showing=sent).patches)
         if not names_head(state.header or Header(), new):
             cause = tr(
                 "The header does not name the pushed commit: someone changed it, or this token's comments do not count."
@@ -87,21 +97,40 @@ class PullSource:
             raise RefusalError("ERROR", cause, self.how_to_patch(f"{SHA}: {new}"))
         return tr("The header on #{number} names it.", number=self.number)
 
-    def _sync(self, thread: Thread, state: Fold, sha: str) -> None:
+    def _sync(self, thread: Thread, state: Fold, sha: str) -> Comment:
         """This session's last comment is reused while it is the newest patch, so many pushes leave one."""
         marker = markers.push_by(digest(self.session))
         body = f"/handoff sync {sha}\n\n{marker}"
         newest = state.newest.comment_id if state.newest else None
         for comment in thread.comments:
-            if comment.id == newest and comment.body.split()[3:] == marker.split():  # nobody has added to it
+            is_as_sent = comment.body.split()[3:] == marker.split() and not comment.is_review
+            if comment.id == newest and is_as_sent:
                 self.repo.edit_comment(comment.id, body)
-                return
-        self.repo.add_comment(self.number, body)
+                return replace(comment, body=body)
+        return self.repo.add_comment(self.number, body)
 
-    def _read_thread(self) -> Thread:
-        self.pull = self.repo.pull(self.number)
-        comments = self.repo.comments(self.number)
-        return assemble(self.repo, self.pull, comments, load_policy(self.repo), cache(self.repo.can_write))
+    def _read_thread(self, writers: Writers, showing: Comment | None = None) -> Thread:
+        """Reads again while GitHub's list of comments trails its count of them, or a comment that was just sent."""
+        deadline = time.monotonic() + LAG_SECONDS
+        while True:
+            self.pull = self.repo.pull(self.number)
+            comments = discussion(self.repo, self.number)
+            thread = assemble(self.repo, self.pull, comments, load_policy(self.repo), writers)
+            shown = not showing or (showing.id, showing.body) in ((each.id, each.body) for each in thread.comments)
+            if shown and not _lacks_new_comment(thread):
+                return thread
+            if time.monotonic() > deadline:
+                if shown:
+                    return thread
+                raise UnreadableError(tr("GitHub does not show the comment that was just sent"))
+            time.sleep(_POLL_SECONDS)
+
+
+def _lacks_new_comment(thread: Thread) -> bool:
+    """Only a recent difference is lag: GitHub also counts comments that it hides for good, such as spam."""
+    listed = sum(not comment.is_review for comment in thread.comments)
+    is_recent = time.time() - thread.pull.updated_at.timestamp() < LAG_SECONDS
+    return is_recent and not thread.too_long and listed < thread.pull.comment_count
 
 
 def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
@@ -135,7 +164,7 @@ def candidates(checkout: Checkout) -> Iterator[Repo]:
             tr("The remote `{remote}` names no GitHub repository.", remote=checkout.remote.name),
             tr("Give `--repo OWNER/NAME` or set GH_REPO. Without GitHub, use `--header FILE`."),
         )
-    api = user_api()
+    api = user_api(checkout.host)
     return (named_repo(api, name) for name in checkout.repositories)
 
 

@@ -30,7 +30,14 @@ class Risk:
 class Policy:
     observe: bool = False
     exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]")
-    trusted_authors: tuple[str, ...] = ("claude[bot]", "chatgpt-codex-connector[bot]", "Copilot", "cursor[bot]")
+    trusted_authors: tuple[str, ...] = (
+        "claude[bot]",
+        "chatgpt-codex-connector[bot]",
+        "Copilot",
+        "cursor[bot]",
+        "devin-ai-integration[bot]",
+        "google-labs-jules[bot]",
+    )
     roles: Mapping[str, frozenset[str]] | None = None  # by `id_key` of the role
     risk: Mapping[Tier, Sequence[str]] | None = None
     error: Message | None = None  # why the file could not be read; the rest is then the default

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
+from bot.github.api import limit_wait
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
 from bot.server.credentials import require_credentials
@@ -16,7 +17,7 @@ from bot.server.queue.inbox import add_waiting
 from bot.server.queue.nudges import Job, Nudge, Reason
 from bot.server.schema import existing_database
 from bot.server.settings import Settings, StartupError
-from bot.server.worker.runner import SECONDARY_LIMIT_SECONDS, reserve_wait
+from bot.server.worker.runner import reserve_wait
 
 Result = TypeVar("Result")
 Track = Callable[[list[int], str], Iterable[int]]  # shows progress through one repository's pull requests
@@ -76,7 +77,7 @@ class _Rebuild:
                 try:
                     return call(*arguments)
                 except RateLimitedError as error:
-                    wait = max(error.wait_seconds or SECONDARY_LIMIT_SECONDS, 1)
+                    wait = limit_wait(error, 0)
             self._tell(f"Waiting {wait:.0f} s for GitHub's rate limit.")
             time.sleep(wait)
 

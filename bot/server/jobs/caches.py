@@ -33,4 +33,5 @@ class Caches:
     def __init__(self) -> None:
         self.policies = Cache[Policy](most=256, seconds=600)
         self.writers = Cache[bool](most=4096, seconds=60)
-        self.fetchers = ThreadPoolExecutor(8)
+        self.outsiders = Cache[list[float]](most=4096, seconds=3600)  # when each one's events were read
+        self.fetchers = ThreadPoolExecutor(16)  # two for each running job

@@ -14,7 +14,7 @@ from bot.core.markers import is_from_app
 from bot.core.model import Comment, Pull
 from bot.github.app import App
 from bot.pulls.policy import load_policy
-from bot.pulls.thread import Thread, assemble
+from bot.pulls.thread import Thread, assemble, in_order
 from bot.server.jobs.caches import Caches
 from bot.server.publish.access import RepositoryAccess
 from bot.server.queue.nudges import Job, Nudge, Reason
@@ -52,7 +52,7 @@ class JobContext(RepositoryAccess):
         repositories.save(index.connection, self.repository, self.installation, **values)
 
     def policy(self, *, fresh: bool = False) -> Policy:
-        """The policy is cached under its edition, so `outdate_policy` in any worker makes all read it again."""
+        """The repository's policy, from the cache until any worker calls `outdate_policy`."""
         key = (self.repository, self.stored.policy_edition)
         return self.caches.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
 
@@ -61,17 +61,17 @@ class JobContext(RepositoryAccess):
             self.save_repository(index, policy_edition=time.time())
 
     def comments(self) -> Iterator[Comment]:
-        """After a push the first page is fetched in the background, which saves the status a round trip."""
-        comments = self.repo.comments(self.number)
-        if Reason.PUSHED not in self.job.reasons or self.job.attempts:
-            return comments
+        """Starts reading the comments and the reviews side by side, which saves the status two round trips."""
+        return in_order(self._begun(self.repo.comments(self.number)), self._begun(self.repo.review_texts(self.number)))
+
+    def _begun(self, comments: Iterator[Comment]) -> Iterator[Comment]:
         first = self.caches.fetchers.submit(lambda: list(islice(comments, 1)))
 
-        def in_order() -> Iterator[Comment]:
+        def all_of_them() -> Iterator[Comment]:
             yield from first.result()
             yield from comments
 
-        return in_order()
+        return all_of_them()
 
     def read_thread(self, pull: Pull, comments: Iterable[Comment]) -> Thread:
         thread = assemble(self.repo, pull, comments, self.policy(), self.can_write, self.app.login)
@@ -79,7 +79,7 @@ class JobContext(RepositoryAccess):
             self.app.profile()  # Reads the App's name again: if it was renamed, those comments are its own.
         return thread
 
-    def can_write(self, login: str) -> bool:
+    def can_write(self, login: str, is_member: bool = False) -> bool:
         """A push uses the cached answer. Any other job asks GitHub once, since no event reports a change in access."""
         fresh = self.job.reasons != {Reason.PUSHED} and login not in self._confirmed_logins
         self._confirmed_logins.add(login)

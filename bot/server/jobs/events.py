@@ -1,16 +1,20 @@
 """Turns a webhook into a nudge, or drops it if it cannot matter."""
 
 import re
+import time
+from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from bot.core import markers
 from bot.core.config.policy import POLICY_PATH
-from bot.core.header.reader import read_header
-from bot.core.header.slash_commands import read_commands
-from bot.server.queue.nudges import Nudge, Reason
+from bot.github import shapes
+from bot.pulls.texts import OUTSIDER_CHARACTERS, parse
+from bot.server.jobs.lag import pull_digest, text_digest
+from bot.server.queue.nudges import Change, Nudge, Reason
 
 WEBHOOK_PATH = "/api/github/webhooks"
-_PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft"}
+_PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft", "unlocked"}
 _MOST_COMMITS_LISTED = 2048
 _QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-[0-9a-f]+$")
 
@@ -44,29 +48,71 @@ def _pull_request(payload: Any, app_id: str) -> Nudge | None:
     number, head = _id(pull["number"], 2**31), (pull.get("head") or {}).get("sha")
     if action == "synchronize":
         return _nudge(payload, Reason.PUSHED, number, payload.get("after") or head)
-    return _nudge(payload, Reason.CHANGED, number, head)
+    return _nudge(payload, Reason.CHANGED, number, head, _pull_change(payload))
+
+
+def _pull_change(payload: Any) -> Change | None:
+    pull = payload["pull_request"]
+    if not (pull.get("updated_at") and pull.get("base")):
+        return None
+    digest = pull_digest(pull.get("body") or "", pull["state"] == "open", pull["base"]["ref"], bool(pull.get("locked")))
+    stranger = _stranger(payload, pull) if payload["action"] == "edited" else None
+    return Change("pull", pull["number"], digest, _updated_at(pull), time.time(), stranger)
 
 
 def _issue_comment(payload: Any, app_id: str) -> Nudge | None:
-    action, issue, comment = payload["action"], payload["issue"], payload["comment"]
+    issue, comment = payload["issue"], payload["comment"]
     if "pull_request" not in issue:
         return None
-    body = comment.get("body") or ""
-    before = (((payload.get("changes") or {}).get("body") or {}).get("from")) or ""
-    author = comment.get("user") or {}
-    if author.get("type") == "Bot" and _is_ours(comment, app_id, before + body):
-        # The App's own comments need no job, unless someone else has edited or deleted the summary.
-        by_app = action == "created" or (payload.get("sender") or {}).get("login") == author["login"]
-        matters = not by_app and markers.SUMMARY_PREFIX in before + body
-    else:
-        matters = _speaks_to_gate(body) or _speaks_to_gate(before)
-    return _nudge(payload, Reason.CHANGED, _id(issue["number"], 2**31)) if matters else None
+    author, texts = comment.get("user") or {}, _texts(payload, comment)
+    if author.get("type") != "Bot" or not _is_ours(comment, app_id, "".join(texts)):
+        return _text_nudge(payload, "comment", issue)
+    # The App's own comments need no job, unless someone else has edited or deleted the summary.
+    by_app = payload["action"] == "created" or (payload.get("sender") or {}).get("login") == author["login"]
+    if by_app or markers.SUMMARY_PREFIX not in "".join(texts):
+        return None
+    return _nudge(payload, Reason.CHANGED, _id(issue["number"], 2**31), change=_text_change(payload, "comment"))
 
 
 def _pull_request_review(payload: Any, app_id: str) -> Nudge | None:
-    if not _speaks_to_gate(payload["review"].get("body") or ""):
+    is_draft = payload["review"].get("state", "").upper() == "PENDING"
+    return None if is_draft else _text_nudge(payload, "review", payload["pull_request"])
+
+
+def _text_nudge(payload: Any, kind: str, pull: Any) -> Nudge | None:
+    """A long text from a person who may be an outsider is left to the job, which first asks whose word counts."""
+    comment = payload[kind]
+    texts, stranger = _texts(payload, comment), _stranger(payload, comment)
+    if stranger and not stranger.endswith("[bot]") and max(map(len, texts)) > OUTSIDER_CHARACTERS:
+        patches = True
+    elif any(parse(text).speaks for text in texts):
+        patches = any(parse(text).patches for text in texts)
+    else:
         return None
-    return _nudge(payload, Reason.CHANGED, _id(payload["pull_request"]["number"], 2**31))
+    may_patch = patches and stranger == shapes.login(pull.get("user"))
+    change = replace(_text_change(payload, kind), stranger=stranger, may_patch=may_patch)
+    return _nudge(payload, Reason.CHANGED, _id(pull["number"], 2**31), change=change)
+
+
+def _text_change(payload: Any, kind: str) -> Change:
+    comment = payload[kind]
+    body = "" if payload["action"] == "deleted" else comment.get("body") or ""
+    return Change(kind, comment.get("id", 0), text_digest(body) if body else None, _updated_at(comment), time.time())
+
+
+def _texts(payload: Any, comment: Any) -> tuple[str, str]:
+    """A comment's text now, and before the edit if there was one."""
+    return comment.get("body") or "", ((payload.get("changes") or {}).get("body") or {}).get("from") or ""
+
+
+def _stranger(payload: Any, written: Any) -> str | None:
+    """The author of a comment or description, if they made this change and GitHub does not show them as a member."""
+    author = shapes.login(written.get("user"))
+    return author if author == shapes.login(payload.get("sender")) and not shapes.by_member(written) else None
+
+
+def _updated_at(written: Any) -> float | None:
+    return datetime.fromisoformat(written["updated_at"]).timestamp() if written.get("updated_at") else None
 
 
 def _merge_group(payload: Any, app_id: str) -> Nudge | None:
@@ -101,17 +147,16 @@ def _is_ours(comment: Any, app_id: str, text: str) -> bool:
     return markers.PREFIX in text
 
 
-def _speaks_to_gate(text: str) -> bool:
-    reading = read_header(text)
-    return bool(reading.header or reading.notes or read_commands(text))
-
-
-def _nudge(payload: Any, reason: Reason, number: int = 0, sha: str | None = None) -> Nudge | None:
+def _nudge(
+    payload: Any, reason: Reason, number: int = 0, sha: str | None = None, change: Change | None = None
+) -> Nudge | None:
     if not payload.get("installation"):  # from a repository's own webhook, not through the App
         return None
     if sha is not None and not re.fullmatch("[0-9a-f]{1,64}", sha):
         raise ValueError(sha)
-    return Nudge(reason, _id(payload["installation"]["id"]), _id(payload["repository"]["id"]), number, sha)
+    return Nudge(
+        reason, _id(payload["installation"]["id"]), _id(payload["repository"]["id"]), number, sha, change=change
+    )
 
 
 def _id(value: object, limit: int = 2**63) -> int:

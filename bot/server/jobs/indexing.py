@@ -12,7 +12,10 @@ from bot.server.store.index import Entry, Index
 
 
 def record(context: JobContext, judgement: Judgement, read_at: float) -> set[str]:
-    """Does all of it in one transaction. Returns the commits of the merge groups that the pull request is in."""
+    """Saves the verdict and queues other pull requests in one transaction.
+
+    Returns the commits of the merge groups that the pull request is in.
+    """
     pull, job = judgement.pull, context.job
     with context.index() as index:
         # This locks the repository's row. Two new relatives are then recorded in turn, and the second sees the first.
@@ -28,7 +31,10 @@ def record(context: JobContext, judgement: Judgement, read_at: float) -> set[str
 
 
 def _affected(context: JobContext, index: Index, before: Entry | None, entry: Entry) -> Iterator[Nudge]:
-    """One pull request on the commit that this one has left, and all whose lineage shows this one."""
+    """Nudges for the pull requests whose summaries show this one in their lineage.
+
+    If this one has left a commit that others still have as their head, one of those is nudged to correct its status.
+    """
     if before and before.member.open and (before.head != entry.head or not entry.member.open):
         yield from (context.nudge(left.number, Reason.SIBLING) for left in index.verdicts_on(before.head)[:1])
     if before and before.member == entry.member:

@@ -8,7 +8,7 @@ from bot.core.lineage import member_of
 from bot.core.model import Pull
 from bot.github.errors import NotFoundError
 from bot.pulls.evaluate import HeadTrust, evaluate
-from bot.pulls.thread import Thread, is_insider
+from bot.pulls.thread import Thread, discussion, is_insider
 from bot.render.words import headline
 from bot.server.jobs.context import JobContext
 from bot.server.publish.status import Corrections
@@ -50,7 +50,7 @@ def judge_with(context: JobContext, thread: Thread, report: Report) -> Judgement
 
 def live_entry(context: JobContext, pull: Pull) -> Entry:
     """Reads and judges any pull request of the repository."""
-    thread = context.read_thread(pull, context.repo.comments(pull.number))
+    thread = context.read_thread(pull, discussion(context.repo, pull.number))
     return _entry(pull, evaluate(context.repo, thread), is_insider(pull, thread.policy, context.can_write))
 
 
@@ -76,7 +76,7 @@ def _sibling_corrections(context: JobContext, pull: Pull) -> Corrections:
         indexed = {verdict.number for verdict in index.verdicts_on(pull.head)}
     doubtful = sorted((indexed ^ set(context.repo.pulls_at(pull.head))) - {pull.number})[:_MAX_SIBLINGS]
     live = {number: _verdict_if_at(context, number, pull.head) for number in doubtful}
-    # GitHub's list leaves out pull requests from forks, so the index can turn out to be right.
+    # Only where the index was wrong is it corrected. It may be right, since GitHub's list leaves out forks.
     return {number: verdict for number, verdict in live.items() if (verdict is None) == (number in indexed)}
 
 

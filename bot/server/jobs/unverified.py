@@ -15,9 +15,9 @@ from bot.server.queue.nudges import Reason
 def show_unverified(context: JobContext, pull: Pull | None, error: GitHubError) -> None:
     """Replaces the status after a failed read, because an earlier pass may no longer hold."""
     job, before = context.job, context.stored.entry
-    if isinstance(error, RateLimitedError) or (pull is None and isinstance(error, NotFoundError)):
+    if isinstance(error, RateLimitedError) or (isinstance(error, NotFoundError) and not (pull or before)):
         return
-    if not job.live and job.attempts < 2:  # Nothing is known to have changed, so a brief failure need not block.
+    if not job.urgent and job.attempts < 2:  # Nothing is known to have changed, so a brief failure need not block.
         return
     announced = [nudge.sha for nudge in job.nudges if nudge.sha and nudge.reason in (Reason.PUSHED, Reason.CHANGED)]
     head = pull.head if pull else announced[-1] if announced else before.head if before else None

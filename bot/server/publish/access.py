@@ -10,6 +10,14 @@ from bot.github.repo import Repo
 from bot.server.store.index import Index, open_index
 
 
+class NotYetError(Exception):
+    """Nothing has failed, but the job must run again in a moment."""
+
+    def __init__(self, seconds: float = 1) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
+
 @dataclass(frozen=True)
 class RepositoryAccess:
     app: App

@@ -8,44 +8,70 @@ from bot.core import markers
 from bot.core.model import Comment
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.pulls.thread import Text, Thread
-from bot.server.publish.access import RepositoryAccess
+from bot.server.publish.access import NotYetError, RepositoryAccess
+from bot.server.publish.posting import post_once
+from bot.server.store import sent
 
 MAX_AGE_SECONDS = 24 * 3600
+# How many answers an hour one outsider gets in a repository, and all of them together.
+PER_OUTSIDER, FOR_ALL_OUTSIDERS = 5, 20
 
 
 class Answer(NamedTuple):
-    """A reaction is tried first. The reply is composed and sent only if there is none, or GitHub refuses it."""
+    """A reaction is tried first. The reply is composed and sent only if there is none, or GitHub takes none."""
 
     reaction: str | None = None
     reply: Callable[[], str] | None = None
 
 
 def publish_answers(
-    access: RepositoryAccess, thread: Thread, answer_for: Callable[[Text, Comment], Answer]
-) -> GitHubError | None:
+    access: RepositoryAccess, thread: Thread, insider: bool, answer_for: Callable[[Text, Comment], Answer]
+) -> GitHubError | NotYetError | None:
     """Returns the first failure instead of raising it, so that one failed answer does not hold up the others."""
     replied = _keep_first_replies(access, thread)
-    comments = {comment.id: comment for comment in thread.comments}
-    failure = None
-    for text in thread.texts:
-        comment = comments.get(text.source.comment_id or 0)
-        if not (comment and text.commands) or time.time() - comment.created_at.timestamp() > MAX_AGE_SECONDS:
+    failure: GitHubError | NotYetError | None = None
+    for text, comment in _unanswered(access, thread):
+        is_outsider = not text.counts or (comment.author == thread.pull.author and not insider)
+        outsider = (comment.author or "ghost") if is_outsider else None
+        if outsider and _passes_over(access, comment, outsider):
             continue
-        with access.index() as index:
-            if index.is_answered(comment.id):
-                continue
         try:
             # A crash can lose the database's record of an answer, so GitHub is asked too.
             if comment.id not in replied and not _has_our_reaction(access, comment):
                 _send(access, thread.pull.number, comment, answer_for(text, comment))
         except RateLimitedError:
             raise
-        except GitHubError as error:
+        except (GitHubError, NotYetError) as error:
             failure = failure or error
             continue
         with access.index() as index:
-            index.mark_answered(comment.id)
+            sent.mark_answered(index, comment.id, outsider)
     return failure
+
+
+def _unanswered(access: RepositoryAccess, thread: Thread) -> list[tuple[Text, Comment]]:
+    oldest = time.time() - MAX_AGE_SECONDS
+    recent = {comment.id: comment for comment in thread.comments if comment.created_at.timestamp() > oldest}
+    asking = [
+        (text, recent[text.source.comment_id])
+        for text in thread.texts
+        if text.commands and text.source.comment_id in recent
+    ]
+    if not asking:
+        return []
+    with access.index() as index:
+        answered = sent.answered(index, [comment.id for _, comment in asking])
+    return [(text, comment) for text, comment in asking if comment.id not in answered]
+
+
+def _passes_over(access: RepositoryAccess, comment: Comment, outsider: str) -> bool:
+    """Leaves a comment unanswered for good if the outsiders' budget is spent, and returns whether it did."""
+    with access.index() as index:
+        given = sent.answers_to_outsiders(index, since=time.time() - 3600)
+        spent = given[outsider] >= PER_OUTSIDER or given.total() >= FOR_ALL_OUTSIDERS
+        if spent:
+            sent.mark_answered(index, comment.id)
+    return spent
 
 
 def _keep_first_replies(access: RepositoryAccess, thread: Thread) -> set[int]:
@@ -67,6 +93,6 @@ def _has_our_reaction(access: RepositoryAccess, comment: Comment) -> bool:
 
 
 def _send(access: RepositoryAccess, number: int, comment: Comment, answer: Answer) -> None:
-    reacted = answer.reaction and access.repo.react(comment.id, answer.reaction)
+    reacted = answer.reaction and not comment.is_review and access.repo.react(comment.id, answer.reaction)
     if answer.reply and not reacted:
-        access.repo.add_comment(number, answer.reply())
+        post_once(access, number, f"reply {comment.id}", answer.reply())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.gate.commit_status import PullVerdict, deciding
 from bot.core.model import Status
-from bot.github.errors import GitHubError
+from bot.github.errors import GitHubError, RateLimitedError
 from bot.render.status import status_for
 from bot.server.publish.access import RepositoryAccess
 from bot.server.store.index import Index
@@ -28,7 +28,9 @@ class StatusWriter:
     verify: bool = False  # compare with GitHub even if the database says that the status is there
 
     def publish(self, sha: str, corrections: Corrections, *, new: bool = False) -> None:
-        """Gives a commit the status that its open pull requests call for. A `new` commit is known to have none yet.
+        """Gives a commit the status that its open pull requests call for.
+
+        If the database has no record of the commit's status, GitHub is asked before writing, unless it is `new`.
 
         Another worker may be doing the same for another of those pull requests, and GitHub keeps whichever write
         arrives last. So each worker reads the verdicts again after writing, until they match what it wrote.
@@ -44,7 +46,7 @@ class StatusWriter:
     def _write(self, sha: str, update: _Update, new: bool) -> None:
         repo = self.access.repo
         known_to_differ = update.recorded != update.status if update.recorded else new
-        if not known_to_differ and repo.status(sha) == update.status:
+        if not known_to_differ and self._is_shown(sha, update.status):
             return
         try:
             repo.set_status(sha, update.status, self.link(update.number))
@@ -54,9 +56,18 @@ class StatusWriter:
                 index.set_status(sha, None)
             raise
 
+    def _is_shown(self, sha: str, status: Status) -> bool:
+        """False if GitHub will not say, since a needless write is better than a wrong status."""
+        try:
+            return self.access.repo.status(sha) == status
+        except RateLimitedError:
+            raise
+        except GitHubError:
+            return False
+
 
 def _begin_update(index: Index, sha: str, corrections: Corrections, verify: bool) -> _Update | None:
-    """Returns what to write, if anything, and erases the record, which a crash during the write would leave false."""
+    """Returns what to write, if anything. The record is erased first, so that after a crash GitHub is asked."""
     indexed = {verdict.number: verdict for verdict in index.verdicts_on(sha)}
     verdicts = [verdict for verdict in {**indexed, **corrections}.values() if verdict]
     if not verdicts:

@@ -61,7 +61,7 @@ class Change:
     digest: str | None  # of its content; None once it is deleted
     updated_at: float | None  # by GitHub's clock; a review has none
     heard_at: float  # by ours
-    stranger: str | None = None  # the author of a comment, unless GitHub shows them as part of the team
+    stranger: str | None = None  # who made the change, unless GitHub shows them as a member
     may_patch: bool = True  # False if the verdict cannot depend on it, as long as its author has no write access
 
 
@@ -105,6 +105,10 @@ class Job:
     def urgent(self) -> bool:
         """Whether someone may be waiting for the result. This covers live jobs, and changes found by a sweep."""
         return any(reason.priority < Reason.BACKFILL.priority for reason in self.reasons)
+
+    @property
+    def changes(self) -> list[Change]:
+        return [nudge.change for nudge in self.nudges if nudge.change]
 
     def shas(self, reason: Reason) -> set[str]:
         return {nudge.sha for nudge in self.nudges if nudge.reason is reason and nudge.sha}

@@ -14,7 +14,7 @@ from bot.core.gate.verdict import Verdict
 from bot.core.lineage import Member
 from bot.core.model import Pull, Status
 from bot.server.store.database import insert, upsert
-from bot.server.store.tables import answers, mentions, merge_groups, pulls, statuses
+from bot.server.store.tables import mentions, merge_groups, pulls, statuses
 
 _SETTLED_SECONDS = 5
 _RECENT_IDS = 500
@@ -34,16 +34,6 @@ class Index:
         self.connection = connection
         self.repository = repository
         self._pulls = pulls.select().where(pulls.c.repository == repository)
-
-    def is_answered(self, comment: int) -> bool:
-        return bool(
-            self.connection.execute(answers.select().filter_by(repository=self.repository, comment=comment)).first()
-        )
-
-    def mark_answered(self, comment: int) -> None:
-        upsert(
-            self.connection, answers, {"repository": self.repository, "comment": comment, "answered_at": time.time()}
-        )
 
     def entry(self, number: int) -> Entry | None:
         row = self.connection.execute(self._pulls.where(pulls.c.number == number)).first()

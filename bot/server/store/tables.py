@@ -130,6 +130,7 @@ writes = Table(
     metadata,
     Column("repository", BigInteger, primary_key=True),
     Column("subject", Text, primary_key=True),  # such as "summary 12"
+    Column("comment", BigInteger),  # its id, once GitHub has given one
     Column("digest", Text),  # of the text; none once the comment is deleted
     Column("at", Double, nullable=False),
 )

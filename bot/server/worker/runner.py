@@ -7,21 +7,29 @@ from collections import defaultdict, deque
 import sqlalchemy as sa
 import structlog
 
+from bot.github.api import limit_wait
 from bot.github.app import App
-from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
+from bot.github.errors import (
+    CommentLimitError,
+    GitHubError,
+    NotFoundError,
+    RateLimitedError,
+    SuspendedError,
+    UninstalledError,
+)
 from bot.server import metrics
 from bot.server.jobs import sweeps
 from bot.server.jobs.caches import Caches
 from bot.server.jobs.context import JobContext
 from bot.server.jobs.refresh import refresh
 from bot.server.jobs.unverified import refuse_unknown_groups
+from bot.server.publish.access import NotYetError
 from bot.server.queue.inbox import Inbox
 from bot.server.queue.nudges import Job, Reason
 from bot.server.store import repositories
 
 log = structlog.get_logger()
 MAX_BACKOFF_SECONDS = 300
-SECONDARY_LIMIT_SECONDS = 60  # what GitHub asks for when its answer names no time
 REFUSALS_BEFORE_GIVING_UP = 20  # about an hour; the deep sweep will try again
 QUOTA_RESERVE = 0.25  # the share of GitHub's hourly quota that only urgent work may use
 # How many summaries background work may write in so many seconds: half of GitHub's limits on new content.
@@ -47,12 +55,19 @@ class JobRunner:
             metrics.JOBS.labels(self._attempt(job)).inc()
 
     def _attempt(self, job: Job) -> str:
-        installation = job.target.installation
+        installation, result = job.target.installation, "done"
         try:
             self._work(job)
+        except NotYetError as error:
+            self._inbox.postpone(job, error.seconds, failed=False)
+            return "waiting"
+        except CommentLimitError as error:
+            wait = limit_wait(error, 0)
+            log.warning("comments are rate limited; statuses go on", retry_in=round(wait))
+            self._inbox.postpone(job, wait, failed=False)
+            return "rate_limited"
         except RateLimitedError as error:
-            wait = error.wait_seconds
-            wait = min(SECONDARY_LIMIT_SECONDS * 2 ** min(job.attempts, 4) if wait is None else max(wait, 1), 3700)
+            wait = limit_wait(error, job.attempts)
             log.warning("rate limited", retry_in=round(wait))
             self._inbox.pause(installation, wait)
             self._inbox.postpone(job, wait, failed=True)
@@ -72,12 +87,13 @@ class JobRunner:
                 self._inbox.postpone(job, wait, failed=True)
                 return "failed"
             log.error("giving up", error=str(error))
+            result = "abandoned"
         else:
             if job.reasons - sweeps.SWEEPS:
                 log.info("job done", reasons=sorted(job.reasons))
         self._spare_quota(installation)
         self._inbox.finish(job)
-        return "done"
+        return result
 
     def _work(self, job: Job) -> None:
         target = job.target

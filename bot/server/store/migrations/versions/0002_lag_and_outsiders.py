@@ -14,6 +14,7 @@ def upgrade() -> None:
         "writes",
         sa.Column("repository", sa.BigInteger(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("comment", sa.BigInteger(), nullable=True),
         sa.Column("digest", sa.Text(), nullable=True),
         sa.Column("at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("repository", "subject"),

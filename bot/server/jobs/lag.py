@@ -1,0 +1,53 @@
+"""Telling whether GitHub's API already shows what its webhooks announced."""
+
+import time
+from datetime import datetime
+from enum import Enum, auto
+
+from bot.pulls.texts import digest
+from bot.pulls.thread import LAG_SECONDS, Thread
+from bot.server.queue.nudges import Change, Job
+
+
+class Lag(Enum):
+    NONE = auto()
+    BRIEF = auto()  # Wait, and publish nothing yet.
+    STEADY = auto()  # Changes keep coming, so publish what was read, and then read again.
+    LASTING = auto()  # GitHub may never show it, as when it hides spam. Believe it, and let a sweep read again.
+
+
+def lag_of(job: Job, thread: Thread) -> Lag:
+    last = {(change.kind, change.id): change for change in job.changes}.values()
+    unshown = [] if thread.too_long else [change for change in last if not _is_shown(change, thread)]
+    if not unshown:
+        return Lag.NONE
+    too_old = time.time() - LAG_SECONDS
+    if all(change.heard_at < too_old for change in unshown):
+        return Lag.LASTING
+    return Lag.STEADY if job.changes[0].heard_at < too_old else Lag.BRIEF
+
+
+def text_digest(text: str) -> str:
+    return digest(text.replace("\r", "").strip())
+
+
+def pull_digest(body: str, is_open: bool, base: str, locked: bool) -> str:
+    return text_digest(f"{is_open} {base} {locked} {body.strip()}")
+
+
+def _is_shown(change: Change, thread: Thread) -> bool:
+    if change.kind == "pull":
+        pull = thread.pull
+        return _is_newer(pull.updated_at, change) or change.digest == pull_digest(
+            pull.body, pull.open, pull.base_branch, pull.locked
+        )
+    for comment in thread.comments:
+        if (comment.id, comment.is_review) == (change.id, change.kind == "review"):
+            return change.digest is not None and (
+                _is_newer(comment.updated_at, change) or change.digest == text_digest(comment.body)
+            )
+    return change.digest is None
+
+
+def _is_newer(updated_at: datetime | None, change: Change) -> bool:
+    return bool(updated_at and change.updated_at and updated_at.timestamp() > change.updated_at)
