@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from bot.core.decoding import decode_text
-from bot.server.settings import Settings, StartupError
+from bot.server.settings import Settings, StartupError, check_for_setup
 
 FORMAT_VERSION = 1
 _PEM = re.compile(r"-----BEGIN ((?:RSA )?PRIVATE KEY)-----(.*?)-----END \1-----", re.DOTALL)
@@ -32,9 +32,12 @@ def credentials_path(settings: Settings) -> Path:
 
 
 def load_credentials(settings: Settings) -> Credentials | None:
-    """None when there are none at all, which calls for set-up."""
+    """None when there are none at all, which calls for set-up. The settings must then be fit for it."""
     if not (settings.app_id or settings.private_key or settings.private_key_path or settings.webhook_secret):
-        return _stored(credentials_path(settings))
+        stored = _stored(credentials_path(settings))
+        if stored is None:
+            check_for_setup(settings)
+        return stored
     if not settings.app_id:
         raise StartupError("APP_ID is not set, though other credentials are. Copy it from the App's settings page.")
     if not re.fullmatch(r"[0-9]+|Iv[\w.]+", settings.app_id):
@@ -106,4 +109,7 @@ def _pem(text: str, setting: str) -> str:
                 return pem
     except (ValueError, TypeError, UnsupportedAlgorithm):
         pass
-    raise StartupError(f"{setting} does not hold an RSA private key. Use the whole .pem file that GitHub gave you.")
+    raise StartupError(
+        f"{setting} does not hold an RSA private key, or only part of one. "
+        "Use the whole value that set-up showed, or the whole .pem file that GitHub gave you."
+    )

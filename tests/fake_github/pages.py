@@ -1,5 +1,6 @@
 """The browser's side of the manifest flow: registering the App, then installing it."""
 
+import ipaddress
 import json
 import re
 import secrets
@@ -29,6 +30,8 @@ class Pages:
     def __init__(self, gh):
         self.gh = gh
         self.codes = set()  # handed to a browser and not yet exchanged for credentials
+        self.signed_in = True
+        self.apps = {}  # the owner of each registered name
         self._drafts = {}
 
     def handle(self, request):
@@ -36,7 +39,19 @@ class Pages:
         target = f"{request.method} {request.path}"
         install = f"/apps/{self.gh.slug}/installations/new"
         if match := re.fullmatch("POST (?:/organizations/([^/]+))?/settings/apps/new", target):
+            if not self.signed_in:
+                return onward("/login", "Sign in", return_to=request.path)
             return self._review(request, owner=match[1] or "dev")
+        if re.fullmatch("GET (/organizations/[^/]+)?/settings/apps/new", target):
+            return page(200, "We didn't find an App Manifest for your request.")
+        if match := re.fullmatch("GET (?:/organizations/([^/]+))?/settings/apps", target):
+            names = [name for name, owner in self.apps.items() if owner == (match[1] or "dev")]
+            return page(200, "GitHub Apps", "".join(f"<p>{escape(name)}</p>" for name in names))
+        if target == "GET /login":
+            return page(200, "Sign in to GitHub", button("Sign in", f"/session?{urlencode(request.query)}"))
+        if target == "POST /session":
+            self.signed_in = True  # The browser returns with a GET, so the manifest that it posted is lost.
+            return Response(302, headers={"location": request.query["return_to"]})
         if match := re.fullmatch("POST /settings/apps/drafts/([0-9a-f]+)", target):
             return self._create(code=match[1])
         if target == f"GET {install}":
@@ -61,8 +76,11 @@ class Pages:
         with gh.lock:
             if code not in self._drafts:
                 return page(404, "Not Found")
+            if self._drafts[code][0].get("name") in self.apps:
+                return page(422, "Name is already in use")
             manifest, gh.app_owner, state = self._drafts.pop(code)
             gh.manifest = manifest
+            self.apps[manifest.get("name", gh.slug)] = gh.app_owner
             gh.app_events = list(manifest.get("default_events", []))
             gh.app_permissions = granted(manifest)
             gh.webhook_url = active_hook(manifest)
@@ -84,6 +102,13 @@ def active_hook(manifest):
     return hook.get("url") if hook.get("active", True) else None
 
 
+def is_local(host):
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return is_loopback(host)
+
+
 def manifest_problems(manifest, allow_local_hooks):
     if not isinstance(manifest, dict):
         yield "The manifest field must hold a JSON object"
@@ -95,7 +120,7 @@ def manifest_problems(manifest, allow_local_hooks):
     needs_hook = "hook_attributes" in manifest or manifest.get("default_events")
     if needs_hook and not manifest.get("hook_attributes", {}).get("url"):
         yield "Hook url cannot be blank"
-    if (hook := active_hook(manifest)) and is_loopback(urlsplit(hook).hostname) and not allow_local_hooks:
+    if (hook := active_hook(manifest)) and is_local(urlsplit(hook).hostname) and not allow_local_hooks:
         yield "Hook url is not supported because it isn't reachable over the public Internet"
     for name, level in granted(manifest).items():
         if level not in ("read", "write"):

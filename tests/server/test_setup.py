@@ -1,37 +1,126 @@
+import base64
 import html
 import json
 import re
 import stat
+import time
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
+import pytest
 import requests
+from flask import Flask
 
+from bot.server.credentials import load_credentials
+from bot.server.settings import Settings, StartupError
+from bot.server.web import setup
 from tests.harness import Server, open_with_header, wait_for
 
-
-def register(server, query=""):
-    """Clicks through as a browser would, and returns the address that GitHub sends it back to."""
-    link = wait_for(lambda: re.search(r"\S+/setup\?token=\S+", server.log))[0]
-    page = requests.get(link + query, timeout=30).text
-    action, manifest = map(html.unescape, re.search(r'action="(.*?)">\s*<input.*? value="(.*?)"', page).groups())
-    review = requests.post(action, data={"manifest": manifest}, timeout=30)
-    create = server.gh.url + re.search(r'action="(.*?)"', review.text)[1]
-    return requests.post(create, allow_redirects=False, timeout=30).headers["location"]
+PUBLIC = "https://handoff.example"
 
 
-def test_registering_starts_the_app_without_a_restart_and_closes_the_page(gh, tmp_path):
-    gh.manifest_gives_secret = False
+class PlainProxy(requests.adapters.HTTPAdapter):
+    """Passes requests on as a bare `proxy_pass` does: with the server's own Host, and no X-Forwarded headers."""
+
+    def __init__(self, address, server):
+        super().__init__()
+        self.address, self.server = address, server
+
+    def send(self, request, **options):
+        passed = request.copy()
+        passed.url = request.url.replace(self.address, self.server.url, 1)
+        assert passed.url.startswith("http://127.0.0.1:"), f"nothing serves {request.url}"
+        response = super().send(passed, **options)
+        response.url, response.request = request.url, request
+        return response
+
+
+class Browser:
+    """Keeps cookies and submits forms. It reaches only loopback, and `address` through a proxy."""
+
+    def __init__(self, server, address=None):
+        self.server, self.address = server, address
+        self.session = requests.Session()
+        self.session.trust_env = False
+        for scheme in ("http://", "https://"):
+            self.session.mount(scheme, PlainProxy(address or "no proxy", server))
+
+    def open(self, url):
+        self.page = self.session.get(url, timeout=30)
+        return self.page
+
+    def submit(self, follow=True, **typed):
+        (form,) = re.findall(r'<form method="post" action="(.*?)"', self.page.text)
+        fields = re.findall(r'<input[^>]* name="(.*?)" value="(.*?)"', self.page.text)
+        hidden = self.page.headers.get("Referrer-Policy") == "no-referrer"
+        self.page = self.session.post(
+            urljoin(self.page.url, html.unescape(form)),
+            data={name: html.unescape(value) for name, value in fields} | typed,
+            headers={"Origin": "null" if hidden else "{}://{}".format(*urlsplit(self.page.url))},
+            allow_redirects=follow,
+            timeout=30,
+        )
+        return self.page
+
+    def choose(self, org=""):
+        self.open(printed_link(self.server).replace(self.server.url, self.address or self.server.url))
+        return self.submit(org=org)
+
+    def register(self, org=""):
+        """Clicks through, and returns the address that GitHub sends the browser back to."""
+        self.choose(org)
+        self.submit()
+        return self.submit(follow=False).headers["location"]
+
+
+def printed_link(server):
+    return wait_for(lambda: re.search(r"\S+/setup\?token=\S+", server.log))[0]
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub("<.*?>", "", page.text)).split())
+
+
+def shown(page):
+    """The settings that one click selects whole."""
+    return dict(re.findall(r'(\w+)=<span class="value">(.*?)</span>', page.text))
+
+
+def restart(server):
+    server.kill()
+    server.env["PORT"] = str(urlsplit(server.url).port)
+    server.start()
+
+
+def assert_names_the_unused_app(gh, page):
+    (name,) = gh.pages.apps
+    assert f"Delete the unused App, {name} " in words(page)
+    assert name in requests.get(re.search(r'href="(\S+/settings/apps)"', page.text)[1], timeout=30).text
+    assert "printed when it last started" in words(page)
+
+
+@pytest.fixture
+def new(gh, tmp_path):
+    with Server(gh, tmp_path, configured=False) as server:
+        yield server
+
+
+def test_registering_starts_the_app_without_a_restart(gh, tmp_path):
+    gh.manifest_gives_secret = gh.allow_local_hooks = False
     repo = gh.add_repo("acme/shop")
-    with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL="https://handoff.example/") as server:
+    with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=f"{PUBLIC}/api/github/webhooks/") as server:
         assert [server.get(path).status_code for path in ("/readyz", "/setup", "/setup?token=x")] == [503, 403, 403]
         assert server.post("ping", {}).status_code == 503
-        back = register(server, "&org=acme")
-        assert (gh.app_owner, gh.webhook_url) == ("acme", "https://handoff.example/api/github/webhooks")
-        assert requests.get(re.sub("state=.", "state=x", back), timeout=30).status_code == 403
+        browser = Browser(server)
+        back = browser.register("acme")
+        assert back.startswith(f"{server.url}/setup?")
+        assert (gh.app_owner, gh.webhook_url) == ("acme", f"{PUBLIC}/api/github/webhooks")
+        for forged in (re.sub("state=.", "state=x", back), back.replace(".acme.", ".other."), back[:-32] + "0" * 32):
+            assert browser.open(forged).status_code == 403
 
-        done = requests.get(back, timeout=30)
-        assert f"WEBHOOK_SECRET={gh.webhook_secret}\n" in done.text
+        done = browser.open(back)
+        assert shown(done)["WEBHOOK_SECRET"] == gh.webhook_secret
         assert done.headers["Cache-Control"] == "no-store"
-        assert requests.get(back, timeout=30).status_code == 404
         stored = tmp_path / "data/credentials.json"
         assert (stat.S_IMODE(stored.stat().st_mode), json.loads(stored.read_text())["version"]) == (0o600, 1)
 
@@ -42,12 +131,206 @@ def test_registering_starts_the_app_without_a_restart_and_closes_the_page(gh, tm
         assert gh.webhook_secret not in server.log
 
         assert server.stop() == 0
+        server.env["HANDOFF_PUBLIC_URL"] = "http://localhost:3000"  # This stops only a server that has no App.
         assert server.start().get("/readyz").ok
 
 
-def test_a_failed_exchange_can_be_tried_again(gh, tmp_path):
-    with Server(gh, tmp_path, configured=False) as server:
-        back = register(server)
-        assert (gh.webhook_url, gh.app_events) == (None, [])
-        gh.fail("POST", "/conversions")
-        assert [requests.get(back, timeout=30).status_code for _ in range(2)] == [502, 200]
+@pytest.mark.parametrize(
+    ("setting", "address"), [(PUBLIC, PUBLIC), ("https://Handoff.example:443/bot", f"{PUBLIC}/bot"), ("", PUBLIC)]
+)
+def test_github_sends_the_browser_back_through_a_proxy_that_hides_its_address(gh, tmp_path, setting, address):
+    with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=setting) as server:
+        browser = Browser(server, address)
+        back = browser.register().replace("Handoff.example:443", "handoff.example")  # Browsers spell it so.
+        assert back.startswith(f"{address}/setup?")
+        assert shown(browser.open(back)) == shown(browser.open(back)) != {}
+        (cookie,) = browser.session.cookies
+        assert (cookie.secure, cookie.has_nonstandard_attr("HttpOnly")) == (True, True)
+
+
+def test_a_browser_that_does_not_say_where_it_is_returns_to_the_public_address(gh, tmp_path):
+    with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=PUBLIC) as server:
+        page = requests.post(printed_link(server), data={"org": ""}, headers={"Origin": "null"}, timeout=30)
+        assert f'"redirect_url": "{PUBLIC}/setup"' in html.unescape(page.text)
+
+
+def test_an_address_that_github_cannot_reach_stops_start_up_with_one_line(gh, tmp_path):
+    server = Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL="http://localhost:3000").launch()
+    try:
+        assert server.process.wait(30) == 1
+    finally:
+        server.kill()
+    assert re.fullmatch(r".*HANDOFF_PUBLIC_URL.*localhost is a loopback address.*unset it.*\n", server.log)
+
+
+LOOPBACK = ["LOCALHOST.", "app.localhost", "127.0.0.2:3000", "127.1", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"]
+PRIVATE = ["10.0.0.5", "172.16.0.1", "192.168.1.2", "100.64.0.1", "[fd00::1]", "nas", "nas.local", "ci.corp.internal"]
+
+
+@pytest.mark.parametrize(
+    ("host", "on_github", "on_enterprise_server"),
+    [(host, "loopback", "loopback") for host in LOOPBACK]
+    + [(host, "private", None) for host in PRIVATE]
+    + [("handoff.example/setup?token=x", "only the address", "only the address")]
+    + [(host, None, None) for host in ("handoff.example", "localhost.example", "10.example", "172.32.0.1")],
+)
+def test_an_address_is_judged_by_its_spelling(tmp_path, host, on_github, on_enterprise_server):
+    for path, cause in (("", on_github), ("/api/v3", on_enterprise_server)):
+        settings = Settings(
+            github_api_url=f"http://127.0.0.1:9{path}", handoff_data_dir=tmp_path, handoff_public_url=f"http://{host}"
+        )
+        if cause:
+            with pytest.raises(StartupError, match=cause):
+                load_credentials(settings)
+        else:
+            assert load_credentials(settings) is None
+
+
+def test_only_the_browser_that_did_the_set_up_sees_the_result_again(gh, new):
+    browser, colleague = Browser(new), Browser(new)
+    colleague.choose()
+    back = browser.register()
+    requests.get(back, cookies=browser.session.cookies, timeout=30)  # The first answer never reaches the browser.
+    for url in (back, f"{new.url}/setup", printed_link(new)):
+        again = browser.open(url)
+        assert base64.b64decode(shown(again)["PRIVATE_KEY"]).decode() == gh.private_key
+        assert f"/apps/{gh.slug}/installations/new" in again.text
+        assert "unused" not in again.text
+        for other in (colleague, Browser(new)):
+            assert (other.open(url).status_code, shown(other.page)) == (404, {})
+
+    restart(new)
+    assert (browser.open(back).status_code, "handoff doctor" in words(browser.page)) == (404, True)
+
+
+def test_another_browser_can_finish_and_is_then_the_one_that_sees_the_result(new):
+    first, second = Browser(new), Browser(new)
+    back = first.register()
+    assert [browser.open(back).status_code for browser in (second, second, first)] == [200, 200, 404]
+
+
+def test_the_result_outlasts_a_failure_to_start_working_but_not_an_hour(gh, tmp_path, monkeypatch):
+    def activate(credentials):
+        raise OSError("the database is down")
+
+    settings = Settings(github_api_url=gh.url, handoff_data_dir=tmp_path)
+    app = Flask(setup.__name__)
+    app.register_blueprint(
+        setup.setup_page(SimpleNamespace(settings=settings, credentials=None, activate=activate), "t")
+    )
+    client = app.test_client()
+    state = re.search(r'state=(.*?)"', client.get("/setup?token=t&org=").text)[1]
+    gh.pages.codes.add("c")
+    page = client.get(f"/setup?code=c&state={state}")
+    assert ("PRIVATE_KEY" in shown(page), "could not start working" in page.text) == (True, True)
+    for minutes, status in ((59, 200), (61, 404)):
+        monkeypatch.setattr(setup, "time", lambda minutes=minutes: time.time() + 60 * minutes)
+        assert client.get("/setup").status_code == status
+
+
+def test_credentials_that_cannot_be_stored_are_shown_and_work_as_settings_only_when_whole(gh, new, tmp_path):
+    browser = Browser(new)
+    back = browser.register()
+    (tmp_path / "data/credentials.json").mkdir()
+    done = browser.open(back)
+    assert ("are not stored" in words(done), "are stored" in words(done)) == (True, False)
+    copied = {name.lower(): value for name, value in shown(done).items()}
+    assert load_credentials(Settings(**copied)).private_key == gh.private_key
+    with pytest.raises(StartupError, match="whole value that set-up showed"):
+        load_credentials(Settings(**copied | {"private_key": copied["private_key"][:80]}))
+
+
+def test_the_front_page_says_what_to_do_and_holds_no_secret(gh, new):
+    browser = Browser(new)
+    before = browser.open(new.url)
+    browser.open(browser.register())
+    after = browser.open(new.url)
+    assert (before.status_code, after.status_code) == (200, 200)
+    assert ("not set up yet" in before.text, "is running" in after.text) == (True, True)
+    for secret in (printed_link(new).partition("=")[2], gh.webhook_secret):
+        assert secret not in before.text + after.text
+
+
+def test_the_one_button_registers_for_the_organisation_however_it_is_written(gh, new):
+    browser = Browser(new)
+    for typed in [
+        " acme ",
+        "@acme",
+        "acme/shop",
+        "@acme/team",
+        "\uff20\uff41\uff43\uff4d\uff45\uff0fshop\u3000",
+        "GitHub.com/acme/",
+        "https://www.github.com/acme?tab=repositories",
+        "https://github.com/acme/shop/pull/1#top",
+        "https://github.com/orgs/acme/people",
+        "https://github.com/organizations/acme/settings/apps",
+        "git@github.com:acme/shop.git",
+        f"{gh.url}/acme/shop",
+    ]:
+        assert f'action="{gh.url}/organizations/acme/settings/apps/new?' in browser.choose(typed).text, typed
+    assert f'action="{gh.url}/settings/apps/new?' in browser.choose(" ").text
+
+    unreadable = ["@", "/", "Acme Inc", "acme.inc/shop", "äcme", "a" * 40, "https://github.com/", '"><script>']
+    for typed in [*unreadable, "https://github.com/settings/apps", "https://gitlab.example/acme"]:
+        page = browser.choose(typed)
+        assert (page.status_code, "<script>" in page.text) == (400, False), typed
+        assert f'value="{typed}"' in html.unescape(page.text)
+    assert "for acme" in browser.submit(org="acme").text
+
+
+def test_after_a_restart_the_new_link_finishes_the_same_app(gh, new):
+    browser, old_link = Browser(new), printed_link(new)
+    back = browser.register("acme")
+    restart(new)
+    assert "Each start prints a new link" in words(browser.open(old_link))
+
+    other = Browser(new)
+    assert_names_the_unused_app(gh, other.open(back))
+    assert "<form" not in other.page.text
+    answer = dict(parse_qsl(urlsplit(back).query))
+    assert other.open(f"{new.url}/setup?{urlencode(answer | {'link': printed_link(new)})}").status_code == 403
+
+    browser.choose()  # Opening the new link first does no harm.
+    assert_names_the_unused_app(gh, browser.open(back))
+    assert "not the newest link" in browser.submit(link=old_link).text
+    assert not new.get("/readyz").ok
+    assert shown(browser.submit(link=f" {printed_link(new)} "))["APP_ID"] == str(gh.app_id)
+    assert new.get("/readyz").ok
+
+
+def test_a_failed_exchange_can_be_tried_again(gh, new):
+    browser = Browser(new)
+    back = browser.register()
+    assert (gh.webhook_url, gh.app_events) == (None, [])
+    gh.fail("POST", "/conversions")
+    assert [browser.open(back).status_code for _ in range(2)] == [502, 200]
+
+
+def test_a_spent_code_names_the_app_to_delete_before_starting_again(gh, new):
+    browser = Browser(new)
+    back = browser.register()
+    gh.pages.codes.clear()
+    assert browser.open(back).status_code == 410
+    assert_names_the_unused_app(gh, browser.page)
+    gh.pages.apps.clear()
+    assert shown(browser.open(browser.register()))
+
+
+def test_a_second_app_from_another_tab_is_called_unused(new):
+    browser = Browser(new)
+    first, second = browser.register(), browser.register("acme")
+    browser.open(first)
+    assert re.search(r"is unused.*/organizations/acme/settings/apps", browser.open(second).text, re.DOTALL)
+
+
+def test_the_advice_for_a_manifest_lost_at_sign_in_works(gh, new):
+    gh.pages.signed_in = False
+    browser = Browser(new)
+    ours = browser.choose("acme")
+    assert re.search("found no manifest.*press the button again", words(ours))
+    browser.submit()
+    assert "didn't find an App Manifest" in words(browser.submit())
+    browser.open(ours.url)
+    browser.submit()
+    assert shown(browser.submit())
+    assert list(gh.pages.apps.values()) == ["acme"]

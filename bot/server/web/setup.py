@@ -1,113 +1,182 @@
-"""The set-up page: registers the App by GitHub's manifest flow, and closes once there are credentials."""
+"""The front page and the set-up pages: who may see which, and where each leads.
 
-import base64
+The printed token lets a browser start. A signed `state` lets it finish. Its cookie lets it see the result again.
+Links between the pages are relative, because a proxy may hide the server's address.
+"""
+
+import hashlib
 import hmac
 import json
 import re
 import secrets
 import threading
+from dataclasses import dataclass
+from time import time
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
-from flask import Blueprint, Response, render_template, request
+import structlog
+from flask import Blueprint, Response, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from bot.github.app import App, register
-from bot.github.errors import GitHubError
-from bot.server.credentials import Credentials, credentials_path, store_credentials
-from bot.server.jobs.events import WEBHOOK_PATH
-from bot.server.manifest import load_manifest
+from bot.github.errors import GitHubError, NotFoundError
+from bot.server.credentials import credentials_path
 from bot.server.runtime import Runtime
-from bot.server.settings import Settings
+from bot.server.web.organisation import read_organisation
+from bot.server.web.registration import Attempt, Registered, manifest_for, redeem
 
+log = structlog.get_logger()
+_COOKIE = "handoff_setup"
+_SHOWN_SECONDS = 3600
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Referrer-Policy": "no-referrer",  # the address holds the token
+    # This keeps the token in the address private. With `no-referrer`, a form would not send its Origin either.
+    "Referrer-Policy": "strict-origin",
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
 
 
 def setup_page(runtime: Runtime, token: str) -> Blueprint:
     page = Blueprint("setup", __name__)
-    state = hmac.new(token.encode(), b"state", "sha256").hexdigest()  # GitHub sees this, so it must not be the token.
-    finishing = threading.Lock()
+    flow, one_at_a_time = _Flow(runtime, token), threading.Lock()
 
-    @page.get("/setup")
+    @page.get("/")
+    def front() -> ResponseReturnValue:
+        return render_template("front.html", ready=runtime.credentials is not None)
+
+    @page.route("/setup", methods=["GET", "POST"])
     def setup() -> ResponseReturnValue:
-        with finishing:
-            if runtime.credentials:
-                return _refusal("Handoff is already set up, so this page is closed.", 404)
-            if "code" in request.args:
-                if not _was_given("state", state):
-                    return _refusal("This answer from GitHub is not for this server. Start again from its link.", 403)
-                return _finish(runtime, request.args["code"])
-        if not _was_given("token", token):
-            return _refusal("Open the link that “handoff serve” printed when it last started.", 403)
-        return _form(runtime.settings, token, state)
+        request.max_content_length = 2**16
+        given = request.values.to_dict()  # The body is read first, so that a slow sender does not hold the lock.
+        with one_at_a_time:
+            return flow.answer(given)
 
     @page.after_request
     def keep_private(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        if "cookie" in g:
+            # Without a path, the cookie follows whatever prefix a proxy serves the pages under.
+            response.set_cookie(_COOKIE, g.cookie, path=None, secure=g.https, httponly=True, samesite="Lax")
         return response
 
     return page
 
 
-def _was_given(name: str, secret: str) -> bool:
-    return hmac.compare_digest(request.args.get(name, "").encode(), secret.encode())
+@dataclass(frozen=True)
+class _Result:
+    registered: Registered
+    code: str
+    browser: str
+    shown_until: float
 
 
-def _refusal(message: str, status: int) -> ResponseReturnValue:
-    return render_template("refusal.html", message=message), status
+class _Flow:
+    def __init__(self, runtime: Runtime, token: str) -> None:
+        self._runtime = runtime
+        self._settings = runtime.settings
+        self._token = token
+        self._result: _Result | None = None
 
+    def answer(self, given: dict[str, str]) -> ResponseReturnValue:
+        if self._result or self._runtime.credentials:
+            return self._afterwards(given)
+        if "code" in given:
+            return self._back_from_github(given)
+        if not _same(given.get("token", ""), self._token):
+            return self._page("no_token.html", 403)
+        if "org" not in given:
+            return self._page("owner.html", token=self._token)
+        organisation = read_organisation(given["org"], self._settings.github_web_url)
+        if organisation is None:
+            return self._page("owner.html", 400, token=self._token, unreadable=given["org"])
+        if request.method == "POST":
+            # Only a POST says where the browser is. It is passed on to a GET, which Back and Reload can return to.
+            return _see_other(token=self._token, org=organisation, origin=request.origin or "")
+        return self._confirmation(organisation, self._address(given.get("origin", "")))
 
-def _form(settings: Settings, token: str, state: str) -> ResponseReturnValue:
-    organisation = request.args.get("org", "").strip().rstrip("/").rpartition("/")[2].removeprefix("@")
-    if not re.fullmatch(r"[A-Za-z0-9_-]*", organisation):
-        return _refusal("An organisation's name has only letters, digits and hyphens. Go back and correct it.", 400)
-    owner = f"/organizations/{organisation}" if organisation else ""
-    manifest = _manifest(settings, organisation or state[:6])
-    return render_template(
-        "register.html",
-        action=f"{settings.github_web_url}{owner}/settings/apps/new?state={state}",
-        manifest=manifest,
-        manifest_json=json.dumps(manifest),
-        organisation=organisation,
-        token=token,
-    )
+    def _confirmation(self, organisation: str, address: str) -> ResponseReturnValue:
+        attempt = Attempt(organisation, _remember_browser(address))
+        manifest = manifest_for(self._settings, attempt, f"{address}/setup")
+        return self._page(
+            "register.html", attempt=attempt, manifest=manifest, manifest_json=json.dumps(manifest), token=self._token
+        )
 
+    def _address(self, origin: str) -> str:
+        """The server's address as the browser knows it. A proxy may have replaced the request's own host."""
+        public = self._settings.handoff_public_url
+        if not re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
+            return public or request.host_url.rstrip("/")
+        # An origin has no path, so the setting is the better answer where it names the same site.
+        return public if public and _origin_of(public) == origin else origin
 
-def _manifest(settings: Settings, suffix: str) -> dict[str, Any]:
-    manifest, public = load_manifest(), settings.handoff_public_url
-    manifest["name"] = f"{manifest['name']} {suffix}"[:34]  # names are unique across GitHub
-    # GitHub sends the browser back to the address that it used. Behind a proxy, only the setting knows the scheme.
-    here = public if public and urlsplit(public).netloc == request.host else request.host_url.rstrip("/")
-    manifest["redirect_url"] = f"{here}/setup"
-    if public:
-        return {**manifest, "url": public, "hook_attributes": {"url": public + WEBHOOK_PATH, "active": True}}
-    return {**manifest, "default_events": [], "hook_attributes": {"url": manifest["url"], "active": False}}
+    def _back_from_github(self, given: dict[str, str]) -> ResponseReturnValue:
+        code, state = given["code"], given.get("state", "")
+        attempt = Attempt.from_state(state)
+        if attempt and _same(state, attempt.state(self._token)):
+            return self._finish(attempt, code)
+        if not (attempt and _is_browser(attempt.browser)):
+            return self._page("stranger.html", 403, attempt=attempt)
+        # This browser began under an earlier token, and may finish by showing the new one. No other browser is
+        # asked for it, or a link from a stranger could lead the operator to adopt the stranger's App.
+        if _same(given.get("link", "").rpartition("token=")[2].strip(), self._token):
+            return _see_other(code=code, state=attempt.state(self._token))
+        return self._page("restarted.html", 403, attempt=attempt, code=code, state=state, tried="link" in given)
 
-
-def _finish(runtime: Runtime, code: str) -> ResponseReturnValue:
-    settings = runtime.settings
-    try:
-        app = register(settings.github_api_url, code)
-    except GitHubError as error:
-        return _refusal(f"{error}. Reload this page; after an hour, start again from the printed link.", 502)
-    # GitHub shows these only once, so from here on a failure is a warning on the page that shows them.
-    credentials = Credentials(str(app.app_id), app.private_key, app.webhook_secret or secrets.token_hex(32))
-    warnings, path = [], credentials_path(settings)
-    try:
-        store_credentials(settings, credentials)
-    except OSError as error:
-        warnings.append(f"{path} could not be written ({error.strerror}). Save the settings below now.")
-    if settings.handoff_public_url and not app.webhook_secret:
+    def _finish(self, attempt: Attempt, code: str) -> ResponseReturnValue:
         try:
-            App(settings.github_api_url, credentials.app_id, app.private_key).set_webhook_secret(
-                credentials.webhook_secret
-            )
+            registered = redeem(self._settings, code)
+        except NotFoundError:
+            return self._page("spent.html", 410, attempt=attempt)
         except GitHubError as error:
-            warnings.append(f"{error}. Enter the WEBHOOK_SECRET below on the App's settings page yourself.")
-    runtime.activate(credentials)
-    key = base64.b64encode(app.private_key.encode()).decode()
-    return render_template("done.html", app_url=app.url, credentials=credentials, key=key, path=path, warnings=warnings)
+            return self._page("unanswered.html", 502, attempt=attempt, error=error)
+        browser = attempt.browser if _is_browser(attempt.browser) else _remember_browser(self._address(""))
+        self._result = _Result(registered, code, browser, time() + _SHOWN_SECONDS)
+        try:
+            self._runtime.activate(registered.credentials)
+        except Exception:  # Whatever went wrong, the credentials must still be shown.
+            log.exception("not started after set-up")
+        return self._done(registered)
+
+    def _afterwards(self, given: dict[str, str]) -> ResponseReturnValue:
+        result = self._result
+        if not (result and _is_browser(result.browser) and time() < result.shown_until):
+            return self._page("closed.html", 404)
+        is_another_app = given.get("code", result.code) != result.code
+        return self._done(result.registered, Attempt.from_state(given.get("state", "")) if is_another_app else None)
+
+    def _done(self, registered: Registered, unused: Attempt | None = None) -> ResponseReturnValue:
+        path, running = credentials_path(self._settings), self._runtime.credentials is not None
+        return self._page("done.html", app=registered, path=path, running=running, attempt=unused)
+
+    def _page(self, template: str, status: int = 200, **values: Any) -> ResponseReturnValue:
+        return render_template(template, settings=self._settings, **values), status
+
+
+def _see_other(**query: str) -> ResponseReturnValue:
+    return redirect(f"setup?{urlencode(query)}", 303)
+
+
+def _origin_of(url: str) -> str:
+    parts = urlsplit(url.lower())
+    return f"{parts.scheme}://{parts.netloc}".removesuffix(":443" if parts.scheme == "https" else ":80")
+
+
+def _remember_browser(address: str) -> str:
+    """Gives the browser a cookie unless it has one, and returns the cookie's digest."""
+    if not (cookie := request.cookies.get(_COOKIE)):
+        cookie = g.cookie = secrets.token_urlsafe(24)
+        g.https = address.startswith("https://")
+    return _digest(cookie)
+
+
+def _is_browser(digest: str) -> bool:
+    cookie = request.cookies.get(_COOKIE)
+    return bool(cookie and _same(_digest(cookie), digest))
+
+
+def _digest(cookie: str) -> str:
+    return hashlib.sha256(cookie.encode()).hexdigest()[:32]
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())

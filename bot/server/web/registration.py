@@ -1,0 +1,84 @@
+"""GitHub's manifest flow: what is sent to GitHub, and what is done with its answer."""
+
+import base64
+import hmac
+import re
+import secrets
+from dataclasses import dataclass
+from typing import Any, Self
+
+from bot.github.app import App, register
+from bot.github.errors import GitHubError
+from bot.server.credentials import Credentials, credentials_path, store_credentials
+from bot.server.manifest import load_manifest
+from bot.server.settings import WEBHOOK_PATH, Settings
+from bot.server.web.organisation import NAME
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One browser's try at registering. It travels through GitHub as `state`, so a restart does not lose it."""
+
+    organisation: str  # empty for a personal account
+    browser: str  # a digest of the browser's cookie
+
+    @classmethod
+    def from_state(cls, state: str) -> Self | None:
+        """Reads a state without checking its signature."""
+        found = re.fullmatch(rf"([0-9a-f]{{32}})\.({NAME}|)\.[0-9a-f]{{32}}", state)
+        return cls(found[2], found[1]) if found else None
+
+    def state(self, token: str) -> str:
+        """Signs the attempt with the token, which GitHub must not see."""
+        text = f"{self.browser}.{self.organisation}"
+        return f"{text}.{hmac.new(token.encode(), text.encode(), 'sha256').hexdigest()[:32]}"
+
+    @property
+    def app_name(self) -> str:
+        """Has a suffix, because names are unique across GitHub."""
+        return f"{load_manifest()['name']} {self.organisation or self.browser[:6]}"[:34]
+
+    def apps_url(self, settings: Settings) -> str:
+        owner = f"/organizations/{self.organisation}" if self.organisation else ""
+        return f"{settings.github_web_url}{owner}/settings/apps"
+
+
+@dataclass(frozen=True)
+class Registered:
+    app_url: str
+    credentials: Credentials
+    stored: bool
+    warnings: list[str]
+
+    @property
+    def key(self) -> str:
+        """The private key as one line, which any host's settings can hold."""
+        return base64.b64encode(self.credentials.private_key.encode()).decode()
+
+
+def manifest_for(settings: Settings, attempt: Attempt, redirect_url: str) -> dict[str, Any]:
+    manifest = {**load_manifest(), "name": attempt.app_name, "redirect_url": redirect_url}
+    if public := settings.handoff_public_url:
+        return {**manifest, "url": public, "hook_attributes": {"url": public + WEBHOOK_PATH, "active": True}}
+    return {**manifest, "default_events": [], "hook_attributes": {"url": manifest["url"], "active": False}}
+
+
+def redeem(settings: Settings, code: str) -> Registered:
+    """Exchanges GitHub's code for the credentials, and stores them."""
+    app = register(settings.github_api_url, code)
+    # GitHub shows these only once, so from here on a failure is a warning on the page that shows them.
+    credentials = Credentials(str(app.app_id), app.private_key, app.webhook_secret or secrets.token_hex(32))
+    warnings, stored = [], True
+    try:
+        store_credentials(settings, credentials)
+    except OSError as error:
+        stored = False
+        warnings.append(f"{credentials_path(settings)} could not be written ({error.strerror}).")
+    if settings.handoff_public_url and not app.webhook_secret:
+        try:
+            App(settings.github_api_url, credentials.app_id, app.private_key).set_webhook_secret(
+                credentials.webhook_secret
+            )
+        except GitHubError as error:
+            warnings.append(f"{error}. Enter the WEBHOOK_SECRET below on the App's settings page yourself.")
+    return Registered(app.url, credentials, stored, warnings)
