@@ -5,7 +5,7 @@ import re
 import stat
 import time
 from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 import requests
@@ -115,7 +115,7 @@ def test_registering_starts_the_app_without_a_restart(gh, tmp_path):
         back = browser.register("acme")
         assert back.startswith(f"{server.url}/setup?")
         assert (gh.app_owner, gh.webhook_url) == ("acme", f"{PUBLIC}/api/github/webhooks")
-        for forged in (re.sub("state=.", "state=x", back), back.replace(".acme.", ".other."), back[:-32] + "0" * 32):
+        for forged in (back.partition("&state")[0], back.replace("=acme.", "=other."), back[:-32] + "0" * 32):
             assert browser.open(forged).status_code == 403
 
         done = browser.open(back)
@@ -274,28 +274,21 @@ def test_the_one_button_registers_for_the_organisation_however_it_is_written(gh,
     for typed in [*unreadable, "https://github.com/settings/apps", "https://gitlab.example/acme"]:
         page = browser.choose(typed)
         assert (page.status_code, "<script>" in page.text) == (400, False), typed
+        assert page.request.method == "GET", "Back cannot return to the answer to a POST"
         assert f'value="{typed}"' in html.unescape(page.text)
     assert "for acme" in browser.submit(org="acme").text
 
 
-def test_after_a_restart_the_new_link_finishes_the_same_app(gh, new):
+def test_a_restart_in_the_middle_names_the_app_to_delete_before_starting_again(gh, new):
     browser, old_link = Browser(new), printed_link(new)
     back = browser.register("acme")
     restart(new)
     assert "Each start prints a new link" in words(browser.open(old_link))
-
-    other = Browser(new)
-    assert_names_the_unused_app(gh, other.open(back))
-    assert "<form" not in other.page.text
-    answer = dict(parse_qsl(urlsplit(back).query))
-    assert other.open(f"{new.url}/setup?{urlencode(answer | {'link': printed_link(new)})}").status_code == 403
-
-    browser.choose()  # Opening the new link first does no harm.
-    assert_names_the_unused_app(gh, browser.open(back))
-    assert "not the newest link" in browser.submit(link=old_link).text
+    assert browser.open(back).status_code == 403
+    assert_names_the_unused_app(gh, browser.page)
     assert not new.get("/readyz").ok
-    assert shown(browser.submit(link=f" {printed_link(new)} "))["APP_ID"] == str(gh.app_id)
-    assert new.get("/readyz").ok
+    gh.pages.apps.clear()
+    assert shown(browser.open(browser.register("acme")))
 
 
 def test_a_failed_exchange_can_be_tried_again(gh, new):

@@ -17,26 +17,29 @@ from bot.server.web.organisation import NAME
 
 @dataclass(frozen=True)
 class Attempt:
-    """One browser's try at registering. It travels through GitHub as `state`, so a restart does not lose it."""
+    """One try at registering. It travels through GitHub as `state`, so its App can be named even after a restart."""
 
     organisation: str  # empty for a personal account
-    browser: str  # a digest of the browser's cookie
+    suffix: str  # of the App's name, which must be unique across GitHub
+
+    @classmethod
+    def begin(cls, organisation: str, token: str) -> Self:
+        return cls(organisation, organisation or _signature("name", token)[:6])
 
     @classmethod
     def from_state(cls, state: str) -> Self | None:
         """Reads a state without checking its signature."""
-        found = re.fullmatch(rf"([0-9a-f]{{32}})\.({NAME}|)\.[0-9a-f]{{32}}", state)
-        return cls(found[2], found[1]) if found else None
+        found = re.fullmatch(rf"({NAME}|)\.({NAME})\.[0-9a-f]+", state)
+        return cls(found[1], found[2]) if found else None
 
     def state(self, token: str) -> str:
         """Signs the attempt with the token, which GitHub must not see."""
-        text = f"{self.browser}.{self.organisation}"
-        return f"{text}.{hmac.new(token.encode(), text.encode(), 'sha256').hexdigest()[:32]}"
+        text = f"{self.organisation}.{self.suffix}"
+        return f"{text}.{_signature(text, token)}"
 
     @property
     def app_name(self) -> str:
-        """Has a suffix, because names are unique across GitHub."""
-        return f"{load_manifest()['name']} {self.organisation or self.browser[:6]}"[:34]
+        return f"{load_manifest()['name']} {self.suffix}"[:34]
 
     def apps_url(self, settings: Settings) -> str:
         owner = f"/organizations/{self.organisation}" if self.organisation else ""
@@ -82,3 +85,7 @@ def redeem(settings: Settings, code: str) -> Registered:
         except GitHubError as error:
             warnings.append(f"{error}. Enter the WEBHOOK_SECRET below on the App's settings page yourself.")
     return Registered(app.url, credentials, stored, warnings)
+
+
+def _signature(text: str, token: str) -> str:
+    return hmac.new(token.encode(), text.encode(), "sha256").hexdigest()

@@ -4,7 +4,6 @@ The printed token lets a browser start. A signed `state` lets it finish. Its coo
 Links between the pages are relative, because a proxy may hide the server's address.
 """
 
-import hashlib
 import hmac
 import json
 import re
@@ -66,7 +65,7 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
 class _Result:
     registered: Registered
     code: str
-    browser: str
+    cookie: str
     shown_until: float
 
 
@@ -81,21 +80,23 @@ class _Flow:
         if self._result or self._runtime.credentials:
             return self._afterwards(given)
         if "code" in given:
-            return self._back_from_github(given)
+            return self._finish(given["code"], given.get("state", ""))
         if not _same(given.get("token", ""), self._token):
             return self._page("no_token.html", 403)
+        if request.method == "POST":
+            # Only a POST says where the browser is. It is passed on to a GET, which Back and Reload can return to.
+            query = {"token": self._token, "org": given.get("org", ""), "origin": request.origin or ""}
+            return redirect(f"setup?{urlencode(query)}", 303)
         if "org" not in given:
             return self._page("owner.html", token=self._token)
         organisation = read_organisation(given["org"], self._settings.github_web_url)
         if organisation is None:
             return self._page("owner.html", 400, token=self._token, unreadable=given["org"])
-        if request.method == "POST":
-            # Only a POST says where the browser is. It is passed on to a GET, which Back and Reload can return to.
-            return _see_other(token=self._token, org=organisation, origin=request.origin or "")
         return self._confirmation(organisation, self._address(given.get("origin", "")))
 
     def _confirmation(self, organisation: str, address: str) -> ResponseReturnValue:
-        attempt = Attempt(organisation, _remember_browser(address))
+        _remember_browser(address)  # Done now, in case the page that first shows the result never arrives.
+        attempt = Attempt.begin(organisation, self._token)
         manifest = manifest_for(self._settings, attempt, f"{address}/setup")
         return self._page(
             "register.html", attempt=attempt, manifest=manifest, manifest_json=json.dumps(manifest), token=self._token
@@ -109,28 +110,17 @@ class _Flow:
         # An origin has no path, so the setting is the better answer where it names the same site.
         return public if public and _origin_of(public) == origin else origin
 
-    def _back_from_github(self, given: dict[str, str]) -> ResponseReturnValue:
-        code, state = given["code"], given.get("state", "")
+    def _finish(self, code: str, state: str) -> ResponseReturnValue:
         attempt = Attempt.from_state(state)
-        if attempt and _same(state, attempt.state(self._token)):
-            return self._finish(attempt, code)
-        if not (attempt and _is_browser(attempt.browser)):
-            return self._page("stranger.html", 403, attempt=attempt)
-        # This browser began under an earlier token, and may finish by showing the new one. No other browser is
-        # asked for it, or a link from a stranger could lead the operator to adopt the stranger's App.
-        if _same(given.get("link", "").rpartition("token=")[2].strip(), self._token):
-            return _see_other(code=code, state=attempt.state(self._token))
-        return self._page("restarted.html", 403, attempt=attempt, code=code, state=state, tried="link" in given)
-
-    def _finish(self, attempt: Attempt, code: str) -> ResponseReturnValue:
+        if not (attempt and _same(state, attempt.state(self._token))):
+            return self._page("restarted.html", 403, attempt=attempt)
         try:
             registered = redeem(self._settings, code)
         except NotFoundError:
             return self._page("spent.html", 410, attempt=attempt)
         except GitHubError as error:
             return self._page("unanswered.html", 502, attempt=attempt, error=error)
-        browser = attempt.browser if _is_browser(attempt.browser) else _remember_browser(self._address(""))
-        self._result = _Result(registered, code, browser, time() + _SHOWN_SECONDS)
+        self._result = _Result(registered, code, _remember_browser(self._address("")), time() + _SHOWN_SECONDS)
         try:
             self._runtime.activate(registered.credentials)
         except Exception:  # Whatever went wrong, the credentials must still be shown.
@@ -139,7 +129,7 @@ class _Flow:
 
     def _afterwards(self, given: dict[str, str]) -> ResponseReturnValue:
         result = self._result
-        if not (result and _is_browser(result.browser) and time() < result.shown_until):
+        if not (result and _same(request.cookies.get(_COOKIE, ""), result.cookie) and time() < result.shown_until):
             return self._page("closed.html", 404)
         is_another_app = given.get("code", result.code) != result.code
         return self._done(result.registered, Attempt.from_state(given.get("state", "")) if is_another_app else None)
@@ -152,30 +142,17 @@ class _Flow:
         return render_template(template, settings=self._settings, **values), status
 
 
-def _see_other(**query: str) -> ResponseReturnValue:
-    return redirect(f"setup?{urlencode(query)}", 303)
-
-
 def _origin_of(url: str) -> str:
     parts = urlsplit(url.lower())
     return f"{parts.scheme}://{parts.netloc}".removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
 def _remember_browser(address: str) -> str:
-    """Gives the browser a cookie unless it has one, and returns the cookie's digest."""
+    """Gives the browser a cookie unless it has one, and returns the cookie."""
     if not (cookie := request.cookies.get(_COOKIE)):
         cookie = g.cookie = secrets.token_urlsafe(24)
         g.https = address.startswith("https://")
-    return _digest(cookie)
-
-
-def _is_browser(digest: str) -> bool:
-    cookie = request.cookies.get(_COOKIE)
-    return bool(cookie and _same(_digest(cookie), digest))
-
-
-def _digest(cookie: str) -> str:
-    return hashlib.sha256(cookie.encode()).hexdigest()[:32]
+    return cookie
 
 
 def _same(given: str, secret: str) -> bool:
