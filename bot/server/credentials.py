@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from bot.core.decoding import decode_text
-from bot.server.settings import Settings, StartupError, check_for_setup
+from bot.server.settings import Settings, StartupError
 
 FORMAT_VERSION = 1
 _PEM = re.compile(r"-----BEGIN ((?:RSA )?PRIVATE KEY)-----(.*?)-----END \1-----", re.DOTALL)
@@ -32,12 +32,9 @@ def credentials_path(settings: Settings) -> Path:
 
 
 def load_credentials(settings: Settings) -> Credentials | None:
-    """None when there are none at all, which calls for set-up. The settings must then be fit for it."""
+    """None when there are none at all, which calls for set-up."""
     if not (settings.app_id or settings.private_key or settings.private_key_path or settings.webhook_secret):
-        stored = _stored(credentials_path(settings))
-        if stored is None:
-            check_for_setup(settings)
-        return stored
+        return _stored(credentials_path(settings))
     if not settings.app_id:
         raise StartupError("APP_ID is not set, though other credentials are. Copy it from the App's settings page.")
     if not re.fullmatch(r"[0-9]+|Iv[\w.]+", settings.app_id):

@@ -5,7 +5,7 @@ import re
 import stat
 import time
 from types import SimpleNamespace
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 import pytest
 import requests
@@ -14,76 +14,10 @@ from flask import Flask
 from bot.server.credentials import load_credentials
 from bot.server.settings import Settings, StartupError
 from bot.server.web import setup
-from tests.harness import Server, open_with_header, wait_for
+from tests.browser import Browser, printed_link, shown, words
+from tests.harness import Server, open_with_header
 
 PUBLIC = "https://handoff.example"
-
-
-class PlainProxy(requests.adapters.HTTPAdapter):
-    """Passes requests on as a bare `proxy_pass` does: with the server's own Host, and no X-Forwarded headers."""
-
-    def __init__(self, address, server):
-        super().__init__()
-        self.address, self.server = address, server
-
-    def send(self, request, **options):
-        passed = request.copy()
-        passed.url = request.url.replace(self.address, self.server.url, 1)
-        assert passed.url.startswith("http://127.0.0.1:"), f"nothing serves {request.url}"
-        response = super().send(passed, **options)
-        response.url, response.request = request.url, request
-        return response
-
-
-class Browser:
-    """Keeps cookies and submits forms. It reaches only loopback, and `address` through a proxy."""
-
-    def __init__(self, server, address=None):
-        self.server, self.address = server, address
-        self.session = requests.Session()
-        self.session.trust_env = False
-        for scheme in ("http://", "https://"):
-            self.session.mount(scheme, PlainProxy(address or "no proxy", server))
-
-    def open(self, url):
-        self.page = self.session.get(url, timeout=30)
-        return self.page
-
-    def submit(self, follow=True, **typed):
-        (form,) = re.findall(r'<form method="post" action="(.*?)"', self.page.text)
-        fields = re.findall(r'<input[^>]* name="(.*?)" value="(.*?)"', self.page.text)
-        hidden = self.page.headers.get("Referrer-Policy") == "no-referrer"
-        self.page = self.session.post(
-            urljoin(self.page.url, html.unescape(form)),
-            data={name: html.unescape(value) for name, value in fields} | typed,
-            headers={"Origin": "null" if hidden else "{}://{}".format(*urlsplit(self.page.url))},
-            allow_redirects=follow,
-            timeout=30,
-        )
-        return self.page
-
-    def choose(self, org=""):
-        self.open(printed_link(self.server).replace(self.server.url, self.address or self.server.url))
-        return self.submit(org=org)
-
-    def register(self, org=""):
-        """Clicks through, and returns the address that GitHub sends the browser back to."""
-        self.choose(org)
-        self.submit()
-        return self.submit(follow=False).headers["location"]
-
-
-def printed_link(server):
-    return wait_for(lambda: re.search(r"\S+/setup\?token=\S+", server.log))[0]
-
-
-def words(page):
-    return " ".join(html.unescape(re.sub("<.*?>", "", page.text)).split())
-
-
-def shown(page):
-    """The settings that one click selects whole."""
-    return dict(re.findall(r'(\w+)=<span class="value">(.*?)</span>', page.text))
 
 
 def restart(server):
@@ -152,38 +86,6 @@ def test_a_browser_that_does_not_say_where_it_is_returns_to_the_public_address(g
     with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=PUBLIC) as server:
         page = requests.post(printed_link(server), data={"org": ""}, headers={"Origin": "null"}, timeout=30)
         assert f'"redirect_url": "{PUBLIC}/setup"' in html.unescape(page.text)
-
-
-def test_an_address_that_github_cannot_reach_stops_start_up_with_one_line(gh, tmp_path):
-    server = Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL="http://localhost:3000").launch()
-    try:
-        assert server.process.wait(30) == 1
-    finally:
-        server.kill()
-    assert re.fullmatch(r".*HANDOFF_PUBLIC_URL.*localhost is a loopback address.*unset it.*\n", server.log)
-
-
-LOOPBACK = ["LOCALHOST.", "app.localhost", "127.0.0.2:3000", "127.1", "0.0.0.0", "[::1]", "[::ffff:127.0.0.1]"]
-PRIVATE = ["10.0.0.5", "172.16.0.1", "192.168.1.2", "100.64.0.1", "[fd00::1]", "nas", "nas.local", "ci.corp.internal"]
-
-
-@pytest.mark.parametrize(
-    ("host", "on_github", "on_enterprise_server"),
-    [(host, "loopback", "loopback") for host in LOOPBACK]
-    + [(host, "private", None) for host in PRIVATE]
-    + [("handoff.example/setup?token=x", "only the address", "only the address")]
-    + [(host, None, None) for host in ("handoff.example", "localhost.example", "10.example", "172.32.0.1")],
-)
-def test_an_address_is_judged_by_its_spelling(tmp_path, host, on_github, on_enterprise_server):
-    for path, cause in (("", on_github), ("/api/v3", on_enterprise_server)):
-        settings = Settings(
-            github_api_url=f"http://127.0.0.1:9{path}", handoff_data_dir=tmp_path, handoff_public_url=f"http://{host}"
-        )
-        if cause:
-            with pytest.raises(StartupError, match=cause):
-                load_credentials(settings)
-        else:
-            assert load_credentials(settings) is None
 
 
 def test_only_the_browser_that_did_the_set_up_sees_the_result_again(gh, new):

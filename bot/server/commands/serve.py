@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from gunicorn.app.base import BaseApplication
 
 from bot.server.credentials import Credentials, load_credentials
+from bot.server.public_address import check_public_address
 from bot.server.settings import Settings, StartupError, load_settings
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ if TYPE_CHECKING:
 
 def serve(*, with_worker: bool) -> None:
     settings = load_settings()
-    credentials = load_credentials(settings)
+    if not (credentials := load_credentials(settings)):
+        check_public_address(settings)
     # Until gunicorn handles SIGTERM, exit in an orderly way, so that the migrating child is not left behind.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
