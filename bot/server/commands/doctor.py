@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from bot.github.app import App, Grant
 from bot.github.errors import GitHubError
 from bot.server.credentials import require_credentials
-from bot.server.jobs.events import WEBHOOK_PATH
 from bot.server.manifest import load_manifest
 from bot.server.queue import heartbeats
 from bot.server.schema import existing_database, missing_file
-from bot.server.settings import Settings, StartupError
+from bot.server.settings import WEBHOOK_PATH, Settings, StartupError
 
 _LEVELS = ["none", "read", "write", "admin"]
 

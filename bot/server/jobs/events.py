@@ -13,7 +13,6 @@ from bot.pulls.texts import OUTSIDER_CHARACTERS, parse
 from bot.server.jobs.lag import pull_digest, text_digest
 from bot.server.queue.nudges import Change, Nudge, Reason
 
-WEBHOOK_PATH = "/api/github/webhooks"
 _PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft", "unlocked"}
 _MOST_COMMITS_LISTED = 2048
 _QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-[0-9a-f]+$")

@@ -14,8 +14,9 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import ClientDisconnected
 
 from bot.server import metrics
-from bot.server.jobs.events import WEBHOOK_PATH, MalformedError, nudge_for
+from bot.server.jobs.events import MalformedError, nudge_for
 from bot.server.runtime import Runtime
+from bot.server.settings import WEBHOOK_PATH
 from bot.server.web.setup import setup_page
 
 log = structlog.get_logger()
