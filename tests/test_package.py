@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.browser import Browser
 from tests.harness import HANDOFF, Server, open_with_header
-from tests.server.test_setup import register
 
 ROOT = Path(__file__).parents[1]
 
@@ -39,7 +39,7 @@ def test_installed_elsewhere_it_sets_itself_up_and_sets_a_status(gh, tmp_path, s
 
     repo = gh.add_repo("acme/shop")
     with Server(gh, tmp_path, executable=home / "bin/handoff", configured=False) as server:
-        assert server.get(register(server).removeprefix(server.url)).ok
+        assert server.get(Browser(server).register().removeprefix(server.url)).ok
         gh.webhook_url, gh.app_events = f"{server.url}/api/github/webhooks", ["pull_request"]
         pr = open_with_header(repo, "a")
         server.settle()
