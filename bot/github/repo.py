@@ -129,7 +129,7 @@ class Repo:
     @known_shape()
     def tip(self, branch: str) -> str | None:
         ref = self.api.find(f"{self.path}/git/ref/heads/{quote(branch)}")
-        return str(ref["object"]["sha"]) if ref else None
+        return None if ref is None else str(ref["object"]["sha"])
 
     @known_shape()
     def merge_groups(self) -> dict[str, str]:
