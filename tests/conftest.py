@@ -10,6 +10,8 @@ from tests.harness import Server
 from tests.postgres import Postgres
 
 _numbers = itertools.count(1)
+# For a test that mostly waits, and does not depend on the kind of database.
+sqlite_only = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
@@ -28,24 +29,30 @@ class _Token:
 
 
 def user_api(named_host: str | None) -> Api:
-    """GITHUB_API_URL comes first, then the host that the repository's name or remote gives, then GH_HOST."""
-    work_host = _site(named_host or _setting("GH_HOST"))
-    given_url = _setting("GITHUB_API_URL")
-    if not given_url:
-        host = work_host or _GITHUB
-        url = f"https://api.{host}" if _is_cloud(host) else f"https://{host}/api/v3"
-        return Api(Connections(url), _find_token(host))
-    host = _site(_server_in(given_url))
-    is_local = urlsplit(given_url).hostname in ("localhost", "127.0.0.1", "::1")
-    return Api(Connections(given_url), _find_token(host, is_local, may_borrow=not _is_cloud(work_host)))
+    url, token = choose_server(named_host, os.environ)
+    return Api(Connections(url), _Token(token))
+
+
+def choose_server(named_host: str | None, settings: Mapping[str, str]) -> tuple[str, str]:
+    """The API's address and a token for it.
+
+    GITHUB_API_URL comes first, then the host that the repository's name or remote gives, then GH_HOST.
+    """
+    work_host = _site(named_host or _first(settings, "GH_HOST"))
+    if url := _first(settings, "GITHUB_API_URL"):
+        host = _site(_server_in(url))
+        is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+        return url, _find_token(settings, host, is_local=is_local, may_borrow=not _is_cloud(work_host))
+    host = work_host or _GITHUB
+    return f"https://api.{host}" if _is_cloud(host) else f"https://{host}/api/v3", _find_token(settings, host)
 
 
 def named_repo(api: Api, name: str) -> Repo:
     return Repo(api, f"/repos/{quote(name)}")
 
 
-def _setting(*names: str) -> str:
-    return next((value for name in names if (value := os.environ.get(name, "").strip())), "")
+def _first(settings: Mapping[str, str], *names: str) -> str:
+    return next((value for name in names if (value := settings.get(name, "").strip())), "")
 
 
 def _server_in(url: str) -> str:
@@ -67,13 +74,13 @@ def _is_cloud(host: str) -> bool:
     return host == _GITHUB or host.endswith(".ghe.com")
 
 
-def _find_token(host: str, is_local: bool = False, *, may_borrow: bool = False) -> _Token:
+def _find_token(settings: Mapping[str, str], host: str, *, is_local: bool = False, may_borrow: bool = False) -> str:
     """GH_TOKEN is github.com's. Another server gets it only on this machine, or as a last resort if it `may_borrow`.
 
     That is when GITHUB_API_URL names the server and the work is not on github.com, as in that server's own Actions.
     """
-    usual = _setting("GH_TOKEN", "GITHUB_TOKEN")
-    own = usual if _is_cloud(host) else _setting("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
+    usual = _first(settings, "GH_TOKEN", "GITHUB_TOKEN")
+    own = usual if _is_cloud(host) else _first(settings, "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
     token = own or (usual if is_local else "") or _token_of_gh(host) or (usual if may_borrow else "")
     if not (token and token.isascii() and token.isprintable()):
         raise RefusalError(
@@ -84,7 +91,7 @@ def _find_token(host: str, is_local: bool = False, *, may_borrow: bool = False) 
                 variable="GH_TOKEN" if _is_cloud(host) or is_local else "GH_ENTERPRISE_TOKEN",
             ),
         )
-    return _Token(token)
+    return token
 
 
 def _token_of_gh(host: str) -> str:
