@@ -42,6 +42,7 @@ class Pull:
     file_count: int  # likewise
     locked: bool = False  # only people with write access can comment
     by_member: bool = False  # as for a comment
+    merge_commit: str | None = None  # once it is merged
 
     @property
     def ending(self) -> Ending | None:
@@ -65,6 +66,7 @@ class Comment:
     may_have_reactions: bool = True
     is_review: bool = False
     by_member: bool = False  # GitHub shows its author as an owner, member or collaborator, which proves no access
+    through_app: bool = False  # An App sent it, as itself or for a person.
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,11 @@ class Relation(StrEnum):
 @dataclass(frozen=True)
 class Drift:
     relation: Relation
-    count: int = 0  # commits that the head has and the stated commit lacks
+    count: int = 0  # the pull request's own commits that the head has and the stated commit lacks
     commits: tuple[Commit, ...] = ()  # those commits, oldest first; may be cut short
+    from_base: int = 0  # how many more came from the base branch
+    same: bool = False  # whether the pull request's own change is the same at both commits
+    url: str | None = None  # of the comparison
 
 
 @dataclass(frozen=True)

@@ -5,19 +5,12 @@ from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
 
+from bot.core.changes import Comparison
 from bot.core.gate.commit_status import CONTEXT
-from bot.core.model import Comment, Drift, Pull, Relation, Repository, Status
+from bot.core.model import Comment, Pull, Relation, Repository, Status
 from bot.github import shapes
 from bot.github.api import Api
 from bot.github.errors import GitHubError, NotFoundError, is_refusal, known_shape
-
-# GitHub describes the head, and the gate describes the stated commit: if the head is "ahead", that one is behind.
-_RELATIONS = {
-    "identical": Relation.SAME,
-    "ahead": Relation.BEHIND,
-    "behind": Relation.AHEAD,
-    "diverged": Relation.DIVERGED,
-}
 
 
 class Repo:
@@ -142,14 +135,17 @@ class Repo:
         return datetime.fromisoformat(self.api.get(f"{self.path}/git/commits/{sha}")["committer"]["date"])
 
     @known_shape()
-    def drift(self, stated: str, head: str) -> Drift:
+    def first_parent(self, sha: str) -> str | None:
+        return next((str(parent["sha"]) for parent in self.api.get(f"{self.path}/git/commits/{sha}")["parents"]), None)
+
+    @known_shape()
+    def compare(self, old: str, new: str) -> Comparison:
         try:
-            answer = self.api.get(f"{self.path}/compare/{stated}...{head}")
+            return shapes.comparison(self.api.get(f"{self.path}/compare/{quote(old)}...{quote(new)}"))
         except GitHubError as error:
             if error.status != 404 and not (error.status == 422 and "commit" in error.said.lower()):
                 raise
-            return Drift(Relation.DIVERGED if "common ancestor" in error.said else Relation.UNKNOWN)
-        return Drift(_RELATIONS[answer["status"]], answer["ahead_by"], tuple(map(shapes.commit, answer["commits"])))
+            return Comparison(Relation.DIVERGED if "common ancestor" in error.said else Relation.UNKNOWN)
 
     @known_shape()
     def status(self, sha: str) -> Status | None:

@@ -3,8 +3,18 @@
 from datetime import datetime
 from typing import Any
 
-from bot.core.model import Comment, Commit, Pull, Repository
+from bot.core.changes import Comparison, FileChange
+from bot.core.model import Comment, Commit, Pull, Relation, Repository
 from bot.github.errors import known_shape
+
+_MOST_FILES_COMPARED = 300
+# GitHub describes the head, and the gate describes the stated commit: if the head is "ahead", that one is behind.
+_RELATIONS = {
+    "identical": Relation.SAME,
+    "ahead": Relation.BEHIND,
+    "behind": Relation.AHEAD,
+    "diverged": Relation.DIVERGED,
+}
 
 
 def login(user: Any) -> str | None:
@@ -52,6 +62,7 @@ def pull(data: Any) -> Pull:
         comment_count=data.get("comments", 0),
         file_count=data.get("changed_files", 0),
         locked=bool(data.get("locked")),
+        merge_commit=data.get("merge_commit_sha") if data.get("merged_at") else None,  # before that, a trial merge
         by_member=by_member(data),
     )
 
@@ -66,6 +77,7 @@ def comment(data: Any) -> Comment:
         created_at=datetime.fromisoformat(data["created_at"]),
         updated_at=datetime.fromisoformat(data["updated_at"]),
         may_have_reactions=(data.get("reactions") or {}).get("total_count") != 0,
+        through_app=bool(data.get("performed_via_github_app")),
         by_member=by_member(data),
     )
 
@@ -84,6 +96,25 @@ def review_text(data: Any) -> Comment | None:
         may_have_reactions=False,
         is_review=True,
         by_member=by_member(data),
+    )
+
+
+def comparison(data: Any) -> Comparison:
+    files = data.get("files")
+    return Comparison(
+        _RELATIONS[data["status"]],
+        data["ahead_by"],
+        tuple(map(commit, data["commits"])),
+        any(len(each.get("parents") or ()) > 1 for each in data["commits"]),
+        data["merge_base_commit"]["sha"],
+        tuple(map(_file_change, files)) if files is not None and len(files) < _MOST_FILES_COMPARED else None,
+        data.get("html_url"),
+    )
+
+
+def _file_change(data: Any) -> FileChange:
+    return FileChange(
+        data["filename"], data["status"], data.get("previous_filename"), data.get("sha"), data.get("patch")
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 from typing import TypeVar
 
-from bot.core.config.policy import POLICY_PATH
+from bot.core.config.policy import POLICY_PATH, is_bot
 from bot.core.gate.judge import Case, judge
 from bot.core.gate.location import Location, unknown_repositories
 from bot.core.gate.question import Question
@@ -17,6 +18,7 @@ from bot.core.message import Message, Topic
 from bot.core.model import Pull, Relation
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.github.repo import Repo
+from bot.pulls.drift import drift_between
 from bot.pulls.thread import MAX_COMMENTS, Thread
 
 Value = TypeVar("Value")
@@ -55,7 +57,7 @@ def explain(repo: Repo, thread: Thread, report: Report) -> Report:
     """Adds what only a reader needs: the commits that came since, and the notes."""
     pull = thread.pull
     if pull.open and report.stale_sha:
-        drift = _if_readable(repo.drift, report.stale_sha, report.case.location.head)
+        drift = _if_readable(partial(drift_between, repo, pull), report.stale_sha, report.case.location.head)
         if report.head_unconfirmed and (drift is None or drift.relation in (Relation.AHEAD, Relation.DIVERGED)):
             report = evaluate(repo, thread)
         report = replace(report, drift=drift if report.stale_sha else None)
@@ -112,5 +114,4 @@ def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
 def _ignored(author: str | None) -> Message:
     if author is None:
         return Topic.IGNORED_DELETED_AUTHOR()
-    is_bot = author.endswith("[bot]") or author == "Copilot"
-    return Topic.IGNORED_BOT(author=author, path=POLICY_PATH) if is_bot else Topic.IGNORED_AUTHOR(author=author)
+    return Topic.IGNORED_BOT(author=author, path=POLICY_PATH) if is_bot(author) else Topic.IGNORED_AUTHOR(author=author)

@@ -1,5 +1,6 @@
 """The commit graph that a repository shares with its forks."""
 
+import difflib
 import hashlib
 import re
 from dataclasses import dataclass
@@ -26,10 +27,34 @@ class Change:
     path: str
     content: bytes
     previous: str | None = None
+    before: bytes = b""
+
+    @property
+    def patch(self):
+        """None for a binary file, and for one that was only renamed."""
+        old, new = (self.content, b"") if self.status == "removed" else (self.before, self.content)
+        if old == new or b"\0" in old + new:
+            return None
+        lines = (text.decode(errors="replace").splitlines() for text in (old, new))
+        return "\n".join(list(difflib.unified_diff(*lines, lineterm=""))[2:])
 
 
 def blob_sha(content):
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest()
+
+
+def real_diff(repository, base, head):
+    """The files of a comparison as GitHub lists them, made by real git."""
+    statuses = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T": "changed"}
+    raw = iter(git_bytes(repository, "diff", "--raw", "-z", "-M", "--no-abbrev", base, head).decode().split("\0")[:-1])
+    for entry in raw:
+        *_, old_blob, new_blob, status = entry.split()
+        paths = [next(raw) for _ in range(1 + status.startswith("R"))]
+        file = {"sha": old_blob if status == "D" else new_blob, "filename": paths[-1], "status": statuses[status[0]]}
+        text = git_bytes(repository, "diff", "-M", base, head, "--", *paths).decode(errors="replace")
+        if "\n@@" in text:
+            file["patch"] = text[text.index("\n@@") + 1 :].removesuffix("\n")
+        yield file | ({"previous_filename": paths[0]} if len(paths) == 2 else {})
 
 
 def split_tree(files):
@@ -51,7 +76,7 @@ class Store:
         self.trees = {}
         self._blobs = {}
 
-    def add(self, parent, files, message, author, date=None):
+    def add(self, parent, files, message, author, date=None, merged=None):
         tree = dict(self.commits[parent].files) if parent else {}
         for path, content in files.items():
             if content is None:
@@ -59,7 +84,7 @@ class Store:
             else:
                 tree[path] = content.encode() if isinstance(content, str) else content
         sha = hashlib.sha1(f"{self.seed} {len(self.commits)}".encode()).hexdigest()
-        self.commits[sha] = Commit(sha, (parent,) if parent else (), tree, message, author, date or now())
+        self.commits[sha] = Commit(sha, tuple(filter(None, (parent, merged))), tree, message, author, date or now())
         return sha
 
     def find(self, name):
@@ -107,13 +132,18 @@ class Store:
         for path, content in new.items():
             if path in old:
                 if old[path] != content:
-                    changes.append(Change("modified", path, content))
+                    changes.append(Change("modified", path, content, before=old[path]))
             elif gone.get(content):
-                changes.append(Change("renamed", path, content, gone[content].pop()))
+                changes.append(Change("renamed", path, content, gone[content].pop(), content))
             else:
                 changes.append(Change("added", path, content))
         changes += [Change("removed", path, content) for content, paths in gone.items() for path in paths]
         return sorted(changes, key=lambda change: change.path)
+
+    def edits(self, base, head):
+        """The files to give `add` to make the same edits on another commit."""
+        old, new = self.commits[base].files, self.commits[head].files
+        return {path: new.get(path) for path in old.keys() | new.keys() if old.get(path) != new.get(path)}
 
     def fetch(self, path):
         """Copies what is new in a real repository, and returns its branches."""

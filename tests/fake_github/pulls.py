@@ -31,12 +31,13 @@ class MergeGroup:
 
 
 class Comment:
-    def __init__(self, pr, body, author):
+    def __init__(self, pr, body, author, through_app):
         self.gh = pr.gh
         self.pr = pr
         self.id = pr.gh.next_id()
         self.body = body
         self.author = author
+        self.through_app = through_app
         self.reactions = []
         self.created_at = now()
         self.edited_at = None
@@ -142,6 +143,20 @@ class Pull:
         return self.head_repo.commit(self.branch, *args, **kwargs)
 
     @atomic
+    def update_branch(self, rebase=False):
+        """GitHub's button, where no file was changed on both sides. The rebase makes one commit."""
+        store, tip = self.repo.store, self.repo.branches[self.base]
+        if rebase:
+            sha = store.add(
+                tip, store.edits(self.fork_point(), self.head), store.commits[self.head].message, self.author
+            )
+        else:
+            message = f"Merge branch '{self.base}' into {self.branch}"
+            sha = store.add(self.head, store.edits(self.fork_point(), tip), message, "dev", merged=tip)
+        self.head_repo.move_branch(self.branch, sha)
+        return sha
+
+    @atomic
     def catch_up(self):
         tip = self.head_repo.branches.get(self.branch, self.head)
         if tip != self.head:
@@ -163,9 +178,9 @@ class Pull:
         self._changed("edited", by or self.author, changes=changes)
 
     @atomic
-    def comment(self, body, author="dev"):
+    def comment(self, body, author="dev", through_app=False):
         self.before_change()
-        comment = Comment(self, body, author)
+        comment = Comment(self, body, author, through_app)
         self.comments.append(comment)
         self.repo.comments[comment.id] = comment
         self.updated_at = now()
@@ -202,9 +217,9 @@ class Pull:
         self._changed("closed", "dev")
 
     @atomic
-    def merge(self):
-        """Squashes. In a mirror it only marks the PR merged, since the real repository owns the base branch."""
-        self.merge_sha = self._squash_onto(self.repo.branches[self.base])
+    def merge(self, sha=None):
+        """Squashes. In a mirror it only marks the PR merged, as `sha`: the real repository owns the base branch."""
+        self.merge_sha = sha or self._squash_onto(self.repo.branches[self.base])
         self.merged_at = now()
         if not self.repo.mirrored:
             self.repo.move_branch(self.base, self.merge_sha)

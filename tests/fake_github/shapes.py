@@ -110,6 +110,7 @@ class Shapes:
             "url": f"{self.repo_url(pr.repo)}/pulls/{pr.number}",
             "issue_url": f"{self.repo_url(pr.repo)}/issues/{pr.number}",
             "merged_at": stamp(pr.merged_at),
+            "merge_commit_sha": pr.merge_sha,
             "head": self._end(pr.head_repo, pr.branch, pr.head),
             "base": self._end(pr.repo, pr.base, pr.base_sha),
         }
@@ -148,7 +149,9 @@ class Shapes:
             "author_association": self.association(pr.repo, comment.author),
             "created_at": stamp(comment.created_at),
             "updated_at": stamp(comment.updated_at),
-            "performed_via_github_app": self.app() if comment.author == self.gh.bot_login else None,
+            "performed_via_github_app": self.app()
+            if comment.through_app or comment.author == self.gh.bot_login
+            else None,
             "reactions": {"url": f"{url}/reactions", "total_count": len(given), **counts},
         }
 
@@ -166,7 +169,8 @@ class Shapes:
     @staticmethod
     def file(change):
         shape = {"sha": blob_sha(change.content), "filename": change.path, "status": change.status}
-        return shape | ({"previous_filename": change.previous} if change.previous else {})
+        optional = {"previous_filename": change.previous, "patch": change.patch}
+        return shape | {name: value for name, value in optional.items() if value}
 
     def git_commit(self, repo, commit):
         url, tree = self.repo_url(repo), repo.store.tree_sha(commit.files)

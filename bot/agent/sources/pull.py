@@ -18,6 +18,7 @@ from bot.github.repo import Repo
 from bot.github.user import named_repo, user_api
 from bot.language import tr
 from bot.local.state import digest
+from bot.pulls.drift import drift_between
 from bot.pulls.evaluate import HeadTrust, evaluate, explain
 from bot.pulls.policy import load_policy
 from bot.pulls.thread import LAG_SECONDS, Thread, assemble, discussion
@@ -51,7 +52,7 @@ class PullSource:
         return report
 
     def drift(self, old: str, head: str) -> Drift:
-        return self.repo.drift(old, head)
+        return drift_between(self.repo, self.pull, old, head)
 
     def how_to_patch(self, lines: str) -> str:
         only_sha = lines.startswith(SHA) and "\n" not in lines

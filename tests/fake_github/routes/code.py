@@ -3,7 +3,7 @@
 import base64
 from urllib.parse import quote
 
-from ..git import blob_sha, split_tree
+from ..git import blob_sha, real_diff, split_tree
 from ..routing import REPO, found, route
 
 MAX_INLINE_BYTES = 1024 * 1024
@@ -76,7 +76,10 @@ def compare(ctx, basehead):
         "merge_base_commit": shape(store.commits[common]),
     }
     if ctx.number("page", 1) == 1:
-        comparison["files"] = [ctx.shapes.file(change) for change in store.diff(common, head)[:MAX_COMPARED_FILES]]
+        files = (
+            real_diff(repo.mirrored, common, head) if repo.mirrored else map(ctx.shapes.file, store.diff(common, head))
+        )
+        comparison["files"] = list(files)[:MAX_COMPARED_FILES]
     if ctx.query.keys() & {"page", "per_page"}:
         return ctx.page(ahead, shape, lambda commits: comparison | {"commits": commits})
     return comparison | {"commits": [shape(commit) for commit in ahead[-MAX_COMPARED_COMMITS:]]}
