@@ -81,3 +81,9 @@ def test_config_check(tmp_path, monkeypatch):
     assert (check()[0], json.loads(check("--json")[1])["line"]) == (1, 2)
     (tmp_path / ".github/handoff.yml").write_text(TEXT)
     assert (check()[0], check("missing.yml")[0]) == (0, 1)
+
+
+def test_a_bad_pattern_is_explained_without_pydantics_prefix():
+    with pytest.raises(FileError) as raised:
+        read_policy(b"risk: {low: ['!']}")
+    assert words(raised.value.cause).startswith("`risk.low`: Invalid")

@@ -50,7 +50,7 @@ def read_model(data: bytes, model: type[Model]) -> Model:
         raise FileError(Topic.YAML_CONTROL_CHARACTER(), text.count("\n", 0, error.position) + 1) from None
     except FileError:
         raise
-    except ValueError as error:  # a value that looks like a date or a number, and is none
+    except ValueError as error:  # YAML took a value like 2026-13-45 for a date or number, and failed to convert it.
         raise FileError(Topic.YAML_NEEDS_QUOTES(problem=str(error))) from None
     _refuse_repeats(root)
     try:
@@ -119,7 +119,8 @@ def _content_error(error: dict[str, Any], root: yaml.Node | None, model: type[St
     elif isinstance(ours := error.get("ctx", {}).get("error"), MessageError):
         cause = Topic.YAML_BAD_VALUE(name=name, problem=ours.message)
     else:
-        cause = Topic.YAML_BAD_VALUE(name=name, problem=error["msg"].replace("Input should", "it must"))
+        problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+        cause = Topic.YAML_BAD_VALUE(name=name, problem=problem)
     return FileError(cause, _line_of(root, path))
 
 
