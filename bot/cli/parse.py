@@ -15,8 +15,8 @@ from bot.render.words import words
 def parse(file: str, as_json: bool) -> None:
     """Show how a text's handoff header is read.
 
-    Reads FILE, or standard input if FILE is - or left out, in UTF-8, UTF-16 or CP932. Exits 0 whenever the text
-    could be read, with or without a header.
+    Reads FILE, or standard input if FILE is - or left out, in UTF-8, UTF-16, CP932 or CP1252. Exits 0 whenever
+    the text could be read, with or without a header.
 
     \b
     Examples:
@@ -35,6 +35,7 @@ def parse(file: str, as_json: bool) -> None:
 
 def _read(file: str) -> Reading:
     from bot.core.decoding import decode_text
+    from bot.core.gate.permissions import NOWHERE, wording_notes
     from bot.core.header.reader import MAX_TEXT_BYTES, read_header
     from bot.core.header.slash_commands import read_commands
 
@@ -51,7 +52,8 @@ def _read(file: str) -> Reading:
         for command in read_commands(text)
         if command.patch
     ]
-    return Reading(reading.header, (*reading.notes, *dict.fromkeys(patches)))
+    wording = [note for _, note in wording_notes(reading.header, NOWHERE)] if reading.header else []
+    return Reading(reading.header, (*reading.notes, *wording, *dict.fromkeys(patches)))
 
 
 def _as_json(reading: Reading) -> dict[str, object]:
@@ -71,7 +73,7 @@ def _as_text(reading: Reading) -> str:
             tr("No header found. A header needs a line such as `WORK_ITEM_ID: pay-204`, outside quotes and comments.")
         ]
     else:
-        lines, width = [], max(map(len, header.values)) + 1
+        lines, width = [], max(map(len, header.values), default=0) + 1
         for name in header.values:
             value = header.text(name) or (tr("(unreadable)") if name in header.problems else tr("(empty)"))
             lines.append(f"{name + ':':<{width}} {value}")

@@ -57,6 +57,11 @@ class Topic(Enum):
     HEADER_UNDER_QUOTE = auto()
     HEADER_IN_QUOTE = auto()
     HEADER_IN_COMMENT = auto()
+    HEADER_IN_CODE = auto()
+    PROSE_KEY = auto()
+    SYNC_MID_LINE = auto()
+    UNCLEAR_GRANT = auto()
+    UNCLEAR_PROHIBITION = auto()
     LONE_EXECUTOR = auto()
     ID_ONLY_MENTIONED = auto()
     UNKNOWN_FIELD = auto()
@@ -94,7 +99,6 @@ class Topic(Enum):
 
     # Files that cannot be read.
     NOT_TEXT = auto()
-    NOT_WRITABLE_BACK = auto()
     AT_LINE = auto()
     YAML_TOO_LONG = auto()
     YAML_NOT_TEXT = auto()

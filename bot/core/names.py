@@ -1,42 +1,34 @@
-"""How IDs, actions and SHAs compare, however they were typed."""
+"""How IDs and SHAs compare, however they were typed."""
 
 import re
 import unicodedata
 
-# A joiner that builds an emoji is part of what the reader sees, so it stays.
+# Characters that cannot be seen. A zero-width joiner is kept before an emoji, because it changes which emoji is shown.
 INVISIBLE = re.compile(
     "[\u00ad\u034f\u061c\u180e\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff]"
     "|\u200d(?![\u2600-\u27bf\U0001f300-\U0001faff])"
 )
 _DASHES = re.compile("[\u058a\u2010-\u2015\u2043\u2212\u2e3a\u2e3b]")
-# Normalising a long run of combining marks takes quadratic time. No ID is longer than one piece.
+# Text is normalised in pieces of this length, because a long run of combining marks takes quadratic time.
+# An ID always fits in one piece.
 _PIECE = 256
+_MOST_REMARKS = 4
+_LONGEST_WITH_REMARKS = 1000
 
-_SPELLINGS = {
-    "read": ("読み取り", "読取", "閲覧"),
-    "comment": ("コメント",),
-    "edit": ("edit-files", "edit-code", "編集"),
-    "commit": ("git-commit", "コミット"),
-    "push": ("git-push", "プッシュ"),
-    "force-push": (
-        "forcepush",
-        "push-force",
-        "push-f",
-        "git-push-force",
-        "強制プッシュ",
-        "強制push",
-        "フォースプッシュ",
-    ),
-    "rebase": ("git-rebase", "リベース"),
-    "review": ("レビュー",),
-    "approve": ("approve-pr", "承認"),
-    "merge": ("merge-pr", "pr-merge", "merge-pull-request", "マージ", "prマージ", "prのマージ"),
-    "deploy": ("デプロイ",),
-    "release": ("リリース",),
-    "test": ("テスト",),
-}
-_ALIASES = {spelling: name for name, spellings in _SPELLINGS.items() for spelling in spellings}
-COMMON_ACTIONS = frozenset(_SPELLINGS)
+# What ChatGPT and Codex leave where they cite a source.
+_CITATION = re.compile(
+    r"【[^【】†]*+†[^【】]*+】|:?contentReference\[[^\[\]]*+\](?:\{[^{}]*+\})?|\[oaicite:\d++\]"
+    r"|\ue200[^\ue200\ue201]*+\ue201|(?:file)?cite(?:turn\d++[a-z]++\d++)++"
+)
+_LAST_REMARK = re.compile(
+    r"(?:(?<![A-Za-z\]])\(|（|\((?=[^\x00-\x7f]))(?P<round>(?:[^()（）]|\([^()]*+\))*+)[)）][.。]?$"
+    r"|(?:【|(?<![A-Za-z])\[)(?P<square>[^\[\]【】]*+)[\]】]$|※.*$"
+)
+# A bracket like these tells one work item from another.
+_PART = re.compile(
+    r"(?!pr|issue)[^\W\d]{0,10}[ .-]?\d{1,3}(?:\.\d++)?(?: ?(?:/|of) ?\d++)?[^\W\d]{0,3}"
+    r"|(?:part|phase|step|stage) (?:[a-z]|[ivx]++|one|two|three|four|five|#\d++|\d++\W.*)|[前中後][編半]"
+)
 
 _HEX_WORD = re.compile(r"(?<![0-9a-z])[0-9a-f]{7,}+(?![0-9a-z])")
 _LINK = re.compile(r"\[([^\[\]]*+)\]\(([^()]*+)\)")
@@ -46,7 +38,7 @@ _COMMIT_URL = re.compile(
 _SHA_DECORATION = re.compile(
     r"</?(?:code|tt|kbd|b|strong)>|[`*\"'“”「」\[\]]|^<(?=[0-9a-f]++>)|(?<![0-9a-z])_|_(?![0-9a-z])"
 )
-# What may touch the digits rules out `abc1234~1`, `abc1234-dirty` and `abc1234...89ef`.
+# Only a few characters may follow the digits, so `abc1234~1`, `abc1234-dirty` and `abc1234...89ef` do not match.
 _LEADING_SHA = re.compile(
     r"(?:(?:commit|sha|コミット):? ?|[\w./-]++@)?([0-9a-f]{7,}+)(?:\.{1,3}+(?= |$)|(?=[ (,;>]|[^\x00-\x7f]|$))"
 )
@@ -72,10 +64,19 @@ def names_item(stated: str, known: str) -> bool:
     return id_key(known) in (id_key(stated), without_remark(id_key(stated)))
 
 
-def action_name(text: str) -> str:
-    """An action's canonical name. A qualifier stays part of the name, so it never equals the bare action."""
-    name = re.sub(r"[ _-]+", "-", id_key(text).strip("_ "))
-    return _ALIASES.get(name, name)
+def without_citations(text: str) -> str:
+    return _CITATION.sub("", text).strip()
+
+
+def bare_id(text: str) -> str:
+    """An ID without the brackets, `※` notes and citations after it. `(part 2)` and `fix(auth)` stay."""
+    text = without_citations(text)
+    for _ in range(_MOST_REMARKS if len(text) <= _LONGEST_WITH_REMARKS else 0):
+        found = _LAST_REMARK.search(text, 1)
+        if not found or _PART.fullmatch(id_key(found["round"] or (found["square"] or "").strip("0123456789^"))):
+            break
+        text = text[: found.start()].rstrip()
+    return text
 
 
 def read_sha(text: str) -> str | None:
@@ -88,7 +89,7 @@ def read_sha(text: str) -> str | None:
     sha, rest = found[1], text[found.end() :]
     if _SPLIT_TAIL.match(rest):
         return None
-    # A remark that spells the same SHA out in full adds digits, and those must match too.
+    # A remark may give the same SHA with more digits. The longer form is then the one that must match the head.
     for other in _HEX_WORD.findall(rest):
         if other.startswith(sha):
             sha = other

@@ -11,7 +11,7 @@ from bot.core.gate.judge import Case, judge
 from bot.core.gate.location import Location, unknown_repositories
 from bot.core.gate.question import Question
 from bot.core.gate.report import Note, Report, header_notes
-from bot.core.gate.verdict import unverified
+from bot.core.gate.verdict import Cause, unverified
 from bot.core.header.fold import SHA, fold, names_head, overridden_at, revive_description
 from bot.core.header.model import Field, Header
 from bot.core.message import Message, Topic
@@ -89,7 +89,7 @@ def _head(repo: Repo, pull: Pull, header: Header, trust: HeadTrust) -> str:
 
 def _location(repo: Repo, pull: Pull, head: str, header: Header) -> Location:
     names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
-    location = Location(pull.branch, head, pull.number, names, pull.ending)
+    location = Location(pull.branch, head, pull.number, names, pull.ending, base=pull.base_branch)
     ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
     former = tuple(name for name in unknown_repositories(header, location) if repo.id_of(name) in ids)
     return replace(location, repositories=names + former)
@@ -101,11 +101,13 @@ def _text_notes(thread: Thread, report: Report) -> Iterator[Note]:
     A text without a header keeps its notes only while the gate blocks, or if it was meant as a patch and none followed.
     """
     ignored = {text.source.author: text.source for text in thread.texts if text.header and not text.counts}
+    is_stale = report.decision.has(Cause.STALE) or report.decision.has(Cause.NO_SHA)
     patched_since = False
     for text in reversed(thread.texts):
         matters = text.header or not report.decision.verdict.passes or (text.attempted and not patched_since)
         if text.counts and matters:
-            yield from (Note(note, text.source.url) for note in text.notes)
+            notes = (note for note in text.notes if is_stale or note.topic is not Topic.SYNC_MID_LINE)
+            yield from (Note(note, text.source.url) for note in notes)
             patched_since |= text.header is not None
     for author, source in ignored.items():
         yield Note(_ignored(author), source.url)

@@ -11,7 +11,7 @@ from bot.core.header.reader import read_header
 from bot.core.lineage import Member, member_of, trace
 from bot.core.message import Message, Topic
 from bot.core.model import Pull
-from bot.core.names import id_key
+from bot.core.names import bare_id, id_key
 from bot.github.repo import Repo
 from bot.pulls.policy import load_policy
 from bot.pulls.thread import assemble, discussion, is_insider
@@ -61,7 +61,7 @@ class Search:
 
     def on_item(self, work_item: str) -> Member | None:
         """The pull request on this work item. The team's own comes first, then an open one, then the newest."""
-        key = id_key(work_item)
+        key = id_key(bare_id(work_item))
         members = [member for member in self.touching([key]) if member.key == key]
         return max(members, key=lambda member: (member.insider, member.open, member.number), default=None)
 

@@ -89,12 +89,29 @@ SENTENCES = {
     ),
     Topic.HEADER_IN_QUOTE: N_(
         "The header on line {line} is in a quote, so it was not read; "
-        "if it should count, write it outside the quote, without `>`."
+        "if it should count, write it outside the quote: without `>`, and above any quoted mail."
     ),
     Topic.HEADER_IN_COMMENT: N_(
         "The header on line {line} is in an HTML comment, so it was not read; "
         "if it should count, move it out of `<!-- -->`."
     ),
+    Topic.HEADER_IN_CODE: N_(
+        "The header on line {line} is in a block of source code, so it was not read; "
+        "if it should count, mark the block as `text`."
+    ),
+    Topic.PROSE_KEY: N_(
+        "{key} on line {line} reads as part of a report, so it changed nothing; "
+        "if it should count, write `{field}`, or add `WORK_ITEM_ID`."
+    ),
+    Topic.SYNC_MID_LINE: N_(
+        "The `/handoff sync` on line {line} did nothing, because it does not start the line; "
+        "once you have read what changed, send it on a line of its own, without backticks."
+    ),
+    Topic.UNCLEAR_GRANT: N_(
+        "No known action is granted by `{items}` in `AUTHORIZED_ACTIONS`. "
+        "Name each granted action alone, and put a `;` before one that has a condition."
+    ),
+    Topic.UNCLEAR_PROHIBITION: N_("`{item}` in `PROHIBITED_ACTIONS` is read as prohibiting `{actions}` in every case."),
     Topic.LONE_EXECUTOR: N_("`EXECUTOR` on line {line} was not read, because it is in no header; add `WORK_ITEM_ID`."),
     Topic.ID_ONLY_MENTIONED: N_(
         "Line {line} names `WORK_ITEM_ID` without giving it; write `WORK_ITEM_ID: ID` on its own line."
@@ -143,11 +160,10 @@ SENTENCES = {
     Topic.CONTEXT_NAMES_NOTHING: N_("{pattern} names no file"),
     Topic.CONTEXT_INCOMPLETE: N_("GitHub did not list every file, so some of {path} may be missing here"),
     # Files that cannot be read.
-    Topic.NOT_TEXT: N_("The file is not text in UTF-8, UTF-16 or CP932 (Shift_JIS); save it as UTF-8."),
-    Topic.NOT_WRITABLE_BACK: N_("Its encoding could not be written back; save it as UTF-8."),
+    Topic.NOT_TEXT: N_("The file is not text in UTF-8, UTF-16, CP932 (Shift_JIS) or CP1252; save it as UTF-8."),
     Topic.AT_LINE: N_("line {line}: {cause}"),
     Topic.YAML_TOO_LONG: N_("the file is over 64 KiB; shorten it"),
-    Topic.YAML_NOT_TEXT: N_("The file is not text in UTF-8, UTF-16 or CP932 (Shift_JIS); save it as UTF-8"),
+    Topic.YAML_NOT_TEXT: N_("The file is not text in UTF-8, UTF-16, CP932 (Shift_JIS) or CP1252; save it as UTF-8"),
     Topic.YAML_CONTROL_CHARACTER: N_("a control character is not allowed; remove it"),
     Topic.YAML_NEEDS_QUOTES: N_("{problem}; put that value in quotes"),
     Topic.YAML_TOO_DEEP: N_("aliases or nesting expand too far; write the values out"),

@@ -11,7 +11,7 @@ from bot.core.header.writer import write_header
 from bot.core.message import Topic
 from bot.language import ntr, tr
 from bot.render import escape
-from bot.render.words import headline, words
+from bot.render.words import headline, understood, words
 
 MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes
 _MAX_ITEMS = 30
@@ -88,4 +88,5 @@ _ENVIRONMENT.filters.update(
     fenced=lambda value, most=500: Ours(escape.line(words(value), most)),
     words=words,
     headline=headline,
+    understood=understood,
 )

@@ -8,7 +8,7 @@ from bot.core.header.model import Field
 from bot.core.model import Drift, Relation
 from bot.language import N_, ntr, tr
 from bot.render.escape import printable
-from bot.render.words import as_sentence, headline, words
+from bot.render.words import as_sentence, headline, understood, words
 
 _RELATIONS = {
     Relation.AHEAD: N_("That commit is ahead of the head: it is not pushed yet, or the branch was rewound."),
@@ -23,7 +23,7 @@ def passing(report: Report) -> list[str]:
         lines.append(tr("Go ahead with {actions}.", actions=words(actions)))
     if ending := report.case.location.ended:
         lines.append(tr("Note: the pull request is {ending}.", ending=words(ending)))
-    return [*lines, *notes(report)]
+    return [*lines, *_understood_if_asked(report), *notes(report)]
 
 
 def blocked(report: Report) -> list[str]:
@@ -31,7 +31,7 @@ def blocked(report: Report) -> list[str]:
         words(finding.message) + (" " + tr("See {url}", url=finding.comment.url) if finding.comment else "")
         for finding in report.decision.findings
     ]
-    return [*map(printable, findings), *_drift(report.drift), *notes(report)]
+    return [*map(printable, findings), *_drift(report.drift), *_understood_if_asked(report), *notes(report)]
 
 
 def accepted(report: Report, before: Pin | None, pin: Pin) -> list[str]:
@@ -65,7 +65,12 @@ def details(report: Report) -> dict[str, object]:
         "findings": [{"status": f.verdict, "cause": f.cause, "message": words(f.message)} for f in findings],
         "commits": [asdict(commit) for commit in report.drift.commits] if report.drift else [],
         "notes": [words(note.message) for note in report.notes],
+        **({"actions": asdict(report.permissions)} if case.question.actions else {}),
     }
+
+
+def _understood_if_asked(report: Report) -> list[str]:
+    return list(map(printable, understood(report.permissions))) if report.case.question.actions else []
 
 
 def _drift(drift: Drift | None) -> list[str]:

@@ -2,9 +2,12 @@
 
 from enum import StrEnum
 
+from bot.core.gate.permissions import Permissions
 from bot.core.message import Message, MessageError, Topic
-from bot.language import tr
+from bot.language import N_, tr
 from bot.render.catalogue import HEADLINES, SENTENCES, TERMS
+
+_MOST_NAMES = 20
 
 
 def words(value: object) -> str:
@@ -24,6 +27,20 @@ def words(value: object) -> str:
 def headline(message: Message) -> str:
     """The short form of a verdict's reason."""
     return tr(HEADLINES[message.topic], **_arguments(message))
+
+
+def understood(permissions: Permissions) -> list[str]:
+    """One line for each of the three lists that is not empty."""
+    lists = {
+        N_("May: {actions}"): permissions.may,
+        N_("May not: {actions}"): permissions.may_not,
+        N_("Not understood: {actions}"): permissions.not_understood,
+    }
+    return [tr(line, actions=_some(names)) for line, names in lists.items() if names]
+
+
+def _some(names: tuple[str, ...]) -> str:
+    return ", ".join(f"`{name[:80]}`" for name in names[:_MOST_NAMES]) + ", …" * (len(names) > _MOST_NAMES)
 
 
 def as_sentence(phrase: str) -> str:

@@ -27,6 +27,19 @@ def test_a_file_in_any_supported_encoding(tmp_path, data):
     assert json.loads(result.stdout) == {"status": "OK", "header": HEADER, "problems": [], "notes": []}
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Renée", "cp1252"), ("café", "cp1252"), ("田中", "cp932")])
+def test_a_short_name_in_a_windows_encoding(name, encoding):
+    data = f"WORK_ITEM_ID: inv-7\r\nEXECUTOR: {name}\r\n".encode(encoding)
+    assert json.loads(parse("--json", stdin=data).stdout)["header"]["EXECUTOR"] == name
+
+
+def test_unclear_actions_are_noted():
+    text = "AUTHORIZED_ACTIONS: push; merge after review\nPROHIBITED_ACTIONS: deploy on Fridays"
+    grant, prohibition = json.loads(parse("--json", stdin=text).stdout)["notes"]
+    assert grant.startswith("No known action is granted by `merge-after-review`")
+    assert "is read as prohibiting `deploy`" in prohibition
+
+
 @pytest.mark.parametrize("arguments", [(), ("-",)])
 def test_standard_input(arguments):
     assert json.loads(parse(*arguments, "--json", stdin=TEXT).stdout)["header"] == HEADER
@@ -58,11 +71,10 @@ def test_a_patching_command_is_noted():
         (None, "No such file"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "save it as UTF-8"),
         (TEXT.encode("utf-32"), "save it as UTF-8"),
-        (b"WORK_ITEM_ID: caf\xe9\n", "save it as UTF-8"),
         (b"a" * 262_145, "262,144 bytes"),
         ("あ".encode() * 400_000, "262,144 bytes"),
     ],
-    ids=["missing", "binary", "utf-32", "latin-1", "long", "very long"],
+    ids=["missing", "binary", "utf-32", "long", "very long"],
 )
 def test_a_file_that_cannot_be_read(tmp_path, data, cause):
     path = tmp_path / "header.md"

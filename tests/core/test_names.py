@@ -1,6 +1,7 @@
 import pytest
 
-from bot.core.names import action_name, id_key, read_sha, sha_matches
+from bot.core.actions.words import action_name
+from bot.core.names import id_key, read_sha, sha_matches
 
 SHA = "c0ffee1234abcd5678ef901234567890abcdef12"
 URL = f"https://github.com/acme/site/commit/{SHA}"

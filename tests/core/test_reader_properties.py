@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from bot.core.actions.words import COMMON_ACTIONS
+from bot.core.gate.permissions import NOWHERE, permissions
 from bot.core.header.model import ACTION_FIELDS, LIST_FIELDS, SHA_FIELDS, Field, Header
 from bot.core.header.reader import read_header
 from bot.core.header.slash_commands import read_commands
@@ -66,6 +68,38 @@ def test_any_text_gives_storable_values_and_one_line_messages(text):
 @given(headers, st.sampled_from(["{}", "```text\n{}\n```"]))
 def test_a_written_header_reads_back_the_same(header, wrapper):
     assert read_header(wrapper.format(write_header(header))).header == header
+
+
+ACTION_WORDS = [
+    "edit",
+    "push",
+    "merge",
+    "deploy",
+    "review",
+    "lint",
+    "no",
+    "after",
+    "only",
+    "to",
+    "main",
+    "feat/x",
+    "yes",
+]
+ACTION_WORDS += ["and", "Aki", "owner", "required", "マージ", "は", "禁止", "承認後", "可", "❌", "✅", "⏎", "none"]
+action_lists = st.lists(
+    st.tuples(st.sampled_from(ACTION_WORDS), st.sampled_from([*"    ", ", ", ", ", "; ", ": ", " (", ") ", *"/、。"])),
+    min_size=1,
+    max_size=8,
+).map(lambda pairs: "".join(word + gap for word, gap in pairs).replace("⏎", "\n- "))
+
+
+@settings(seeded, max_examples=500)
+@given(action_lists, action_lists)
+def test_writing_actions_back_changes_no_answer(grants, prohibitions):
+    header = read_header(f"WORK_ITEM_ID: a\nAUTHORIZED_ACTIONS: {grants}\nPROHIBITED_ACTIONS: {prohibitions}").header
+    before, after = (permissions(each, NOWHERE) for each in (header, read_header(write_header(header)).header))
+    assert COMMON_ACTIONS & set(after.may) == COMMON_ACTIONS & set(before.may)
+    assert COMMON_ACTIONS & set(after.may_not) >= COMMON_ACTIONS & set(before.may_not)
 
 
 def test_a_header_is_written_plainly_and_in_order():

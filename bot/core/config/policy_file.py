@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from bot.core.actions.words import action_name
 from bot.core.config.policy import POLICY_PATH, Policy, Tier
 from bot.core.config.yaml_file import FileError, Strict, Strings, read_model
 from bot.core.message import MessageError, Topic
-from bot.core.names import action_name, id_key
+from bot.core.names import id_key
 
 
 def _valid_patterns(patterns: list[str]) -> list[str]:

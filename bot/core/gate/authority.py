@@ -1,20 +1,19 @@
 """The part of the gate that weighs actions."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from bot.core.actions.grants import is_withheld, target_of
 from bot.core.config.policy import Policy
+from bot.core.gate.location import Location
+from bot.core.gate.permissions import ALWAYS_ALLOWED, GRANTS, is_prohibited, permissions
 from bot.core.gate.question import Question
 from bot.core.gate.verdict import Cause, Finding, Verdict
-from bot.core.header.fold import Source
+from bot.core.header.fold import Fold, Source
 from bot.core.header.model import Field, Header
 from bot.core.message import Topic
-from bot.core.names import action_name, id_key, without_remark
+from bot.core.names import id_key, without_remark
 
-ALWAYS_ALLOWED = frozenset({"read", "comment"})
-GRANTS = Field.AUTHORIZED_ACTIONS
-_NEGATION = re.compile(r"^(?:no|not|never|do-not|don['’]t)-|-?[はを]?(?:禁止|不可|しない)$")
-_FOR_NOW = re.compile(r"-?\(?(?<![a-z])(?:until|before|without|unless|pending)-.*|-?\(.*(?:まで|前|なし).*\)$")
 _TARGET = re.compile(r"-(?:to|on|in)-.*")
 
 
@@ -25,7 +24,7 @@ def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Itera
     key = id_key(role or "")
     cap = policy.roles.get(key, policy.roles.get(without_remark(key)))
     allowed = ALWAYS_ALLOWED | (cap or frozenset())
-    beyond = tuple(action for action in _grants(header) if allowed.isdisjoint({action, _TARGET.sub("", action)}))
+    beyond = tuple(action for action in header.items(GRANTS) if not _is_within(action, allowed))
     if beyond:
         roles = tuple(policy.roles) or Topic.NONE()
         if cap is not None:
@@ -38,28 +37,25 @@ def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Itera
         yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, message, fix, comment)
 
 
-def refusals(question: Question, header: Header, origins: Mapping[Field, Source]) -> Iterator[Finding]:
+def refusals(question: Question, state: Fold, location: Location) -> Iterator[Finding]:
     """A finding for each action asked about and not allowed. None offers a fix, since the asker may not grant it."""
+    header = state.header or Header()
+    granted = permissions(header, location).may if question.actions else ()
     for action in question.actions:
         if action in ALWAYS_ALLOWED:
             continue
-        if action in _prohibitions(header):
+        if is_prohibited(action, header, location):
             name, message = Field.PROHIBITED_ACTIONS, Topic.PROHIBITED(action=action)
-        elif action not in _grants(header):
+        elif action not in granted:
             name, message = GRANTS, Topic.NOT_GRANTED(action=action, grants=header.text(GRANTS) or Topic.NONE())
         else:
             continue
-        source = origins.get(name)
+        source = state.origins.get(name)
         comment = source if source and source.comment_id else None
         yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, message, {}, comment)
 
 
-def _grants(header: Header) -> list[str]:
-    """`merge (after approval)` grants nothing, not even to someone who asks in those words."""
-    return [action for action in header.items(GRANTS) if "(" not in action and not _NEGATION.search(action)]
-
-
-def _prohibitions(header: Header) -> set[str]:
-    """`no push` and `push (until review)` prohibit `push`. `push to main` names something narrower, and does not."""
-    items = header.items(Field.PROHIBITED_ACTIONS)
-    return {*items, *(action_name(_NEGATION.sub("", _FOR_NOW.sub("", item[:200]))) for item in items)}
+def _is_within(item: str, allowed: frozenset[str]) -> bool:
+    """Whether a role with these actions may have this item. One that grants nothing is within any role."""
+    action, _ = target_of(item) or (_TARGET.sub("", item), "")
+    return item in allowed or action in allowed or is_withheld(item)

@@ -4,14 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from bot.core.config.policy import Policy, Risk, Tier
-from bot.core.gate.authority import ALWAYS_ALLOWED, beyond_role, refusals
+from bot.core.gate.authority import beyond_role, refusals
 from bot.core.gate.location import Location, misplaced
+from bot.core.gate.permissions import ALWAYS_ALLOWED
 from bot.core.gate.question import Question
 from bot.core.gate.verdict import Cause, Decision, Finding, Verdict, unverified
 from bot.core.header.fold import SHA, Fold, Source, names_head
 from bot.core.header.model import Field, Header, Value
+from bot.core.header.syntax.placeholders import is_unchanged
 from bot.core.message import Message, Topic
-from bot.core.names import id_key, read_sha, sha_matches
+from bot.core.names import bare_id, id_key, read_sha, sha_matches, without_citations
 
 IDENTITY, STALE, AUTHORITY = Verdict.BLOCKED_IDENTITY, Verdict.BLOCKED_STALE_STATE, Verdict.BLOCKED_AUTHORITY
 GATED = {
@@ -46,7 +48,7 @@ def judge(case: Case) -> Decision:
     if case.policy.error:
         return unverified(case.policy.error, Topic.REPAIR_POLICY())
     exemption = _exemption(case)
-    findings = [*_expectation(case), *_pin(case), *refusals(case.question, case.header, case.fold.origins)]
+    findings = [*_expectation(case), *_pin(case), *refusals(case.question, case.fold, case.location)]
     if not exemption:
         over_role = beyond_role(case.header, case.policy, _comment(case, Field.AUTHORIZED_ACTIONS))
         findings = [*_problems(case), *_identity(case), *_high_risk(case), *_staleness(case), *over_role, *findings]
@@ -121,7 +123,8 @@ def _high_risk(case: Case) -> Iterator[Finding]:
     empty = [name for name in HIGH_RISK_FIELDS if not header.text(name) and name not in excused]
     fix: dict[Field, Value] = {name: _blank(name) for name in empty}
     if empty and (grants := header.items(Field.AUTHORIZED_ACTIONS)):
-        fix[Field.AUTHORIZED_ACTIONS] = grants  # They are restated, because naming an executor or role ends them.
+        # A patch that sets the executor or the role clears the grants, so the fix must state them again.
+        fix[Field.AUTHORIZED_ACTIONS] = grants
     needs: list[Field | Message] = [*empty]
     if names_head(header, head) and header.text(SHA) != head:
         needs, fix[SHA] = [*needs, Topic.FULL_SHA()], head
@@ -161,7 +164,10 @@ def _pin(case: Case) -> Iterator[Finding]:
         return
     accepted = {Field.EXECUTOR: pin.executor, Field.ROLE: pin.role, Field.WORK_ITEM_ID: pin.work_item}
     for name, value in accepted.items():
-        if id_key(value or "") != id_key(now := header.text(name) or ""):
+        now = header.text(name) or ""
+        # A pin from an earlier release may hold a remark, a citation or "unchanged", which are no longer read.
+        bare = bare_id if name is Field.WORK_ITEM_ID else without_citations
+        if id_key(bare(value or "")) != id_key(bare(now)) and not is_unchanged(value or ""):
             message = Topic.HANDED_ON(field=name, accepted=value or Topic.EMPTY(), now=now or Topic.EMPTY())
             verdict = IDENTITY if name is Field.WORK_ITEM_ID else AUTHORITY
             yield Finding(verdict, Cause.HANDED_ON, message, comment=_comment(case, name))

@@ -33,6 +33,7 @@ class Location:
     repositories: tuple[str, ...] = ()  # the current name first, then the fork's and former ones
     ended: Ending | None = None
     on_remote: bool = True
+    base: str | None = None  # the branch that the pull request would merge into
 
 
 def misplaced(header: Header, location: Location) -> dict[Field, str]:
@@ -72,7 +73,10 @@ def _words(value: str) -> list[str]:
 
 
 def _pulls(value: str | None) -> list[tuple[str, int]]:
-    """The (repository or "", number) pairs named. `this PR` and `未作成` name none, so they name no other."""
+    """The pull requests that a value names, as (repository or "", number).
+
+    A value without a number, such as `this PR` or `未作成`, gives an empty list and is never a wrong place.
+    """
     text = _plain(value or "")
     found = _PULL_URL.findall(text) or _PULL_REFERENCE.findall(text)
     if not found and (bare := _BARE_NUMBER.match(text)):

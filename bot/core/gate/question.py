@@ -38,7 +38,7 @@ class Question:
 
 def question_for(action: str | None, expected: str | None) -> Question:
     items = list_items([id_key(action or "")[:_LONGEST]])
-    names = [name for item in items for name in actions_in(item.strip("?。. "), is_grant=False)]
+    names = [name for item in items for name in actions_in(item.strip("?。. "))]
     # A placeholder left in a script must be refused, not taken for "no action".
     return Question(
         tuple(names or (item for item in items if item.strip("?。. "))),

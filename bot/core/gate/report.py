@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bot.core.gate.judge import Case
+from bot.core.gate.permissions import Permissions, permissions, wording_notes
 from bot.core.gate.verdict import Cause, Decision
 from bot.core.header.model import Field
 from bot.core.message import Message, Topic
@@ -28,6 +29,10 @@ class Report:
     head_unconfirmed: bool = False  # taken from the pull request, without asking the branch
 
     @property
+    def permissions(self) -> Permissions:
+        return permissions(self.case.header, self.case.location)
+
+    @property
     def stale_sha(self) -> str | None:
         """The commit that someone wrongly takes for the head: the asker's, or else the header's."""
         if self.decision.has(Cause.NOT_EXPECTED):
@@ -42,6 +47,8 @@ def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterat
     for name, problem in header.problems.items():
         if not decision.reports(problem):
             yield Note(problem, case.fold.origins[name].url or None)
+    for name, message in wording_notes(header, case.location):
+        yield Note(message, case.fold.origins[name].url or None)
     if blockers := header.text(Field.BLOCKERS):
         yield Note(Topic.BLOCKERS(blockers=blockers))
     base = header.text(Field.BASE_SHA)

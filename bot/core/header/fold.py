@@ -8,6 +8,7 @@ from bot.core.header.model import Field, Header
 from bot.core.names import id_key, names_item, sha_matches
 
 SHA = Field.CURRENT_HEAD_SHA
+PROHIBITIONS = Field.PROHIBITED_ACTIONS
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,14 @@ def merge(headers: Iterable[Header]) -> Header:
     """Later headers laid over earlier ones, field by field."""
     merged = Header()
     for header in headers:
-        kept = {name: problem for name, problem in merged.problems.items() if name not in header.values}
-        merged = Header({**merged.values, **header.values}, {**kept, **header.problems})
+        values, replaced = {**merged.values, **header.values}, set(header.values)
+        adds = merged.adds_prohibitions and PROHIBITIONS not in replaced
+        if header.adds_prohibitions:
+            values[PROHIBITIONS] = tuple(dict.fromkeys(merged.items(PROHIBITIONS) + header.items(PROHIBITIONS))) or None
+            replaced.discard(PROHIBITIONS)
+            adds = merged.adds_prohibitions or PROHIBITIONS not in merged.values
+        kept = {name: problem for name, problem in merged.problems.items() if name not in replaced}
+        merged = Header(values, {**kept, **header.problems}, adds)
     return merged
 
 
@@ -107,7 +114,10 @@ def _apply(state: Fold, patch: Patch) -> Fold:
 
 
 def _lapsed(before: Header, patch: Header) -> Header:
-    """The inherited fields that this patch ends, as a patch that clears them."""
+    """Returns a patch that clears the inherited fields which no longer apply.
+
+    The grants are cleared by a new executor, role or receipt. The receipt is cleared by a new executor.
+    """
 
     def changes(name: Field) -> bool:
         return name in patch.values and id_key(patch.text(name) or "") != id_key(before.text(name) or "")

@@ -60,6 +60,7 @@ class Header:
 
     values: Mapping[Field, Value] = field(default_factory=dict)
     problems: Mapping[Field, Message] = field(default_factory=dict)
+    adds_prohibitions: bool = False  # As a patch, it adds to the earlier prohibitions and does not replace them.
 
     def text(self, name: Field) -> str | None:
         value = self.values.get(name)

@@ -1,13 +1,17 @@
 """Find the handoff header in a text."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from bot.core.header.model import ACTION_FIELDS, MARKER_FIELDS, Field, Header, Reading
 from bot.core.header.syntax.blocks import Block, Line, scan, unquoted
-from bot.core.header.syntax.characters import MAX_TEXT_BYTES, break_escaped, is_too_long, tidy
+from bot.core.header.syntax.characters import MAX_TEXT_BYTES, break_escaped, is_too_long, narrow, tidy
+from bot.core.header.syntax.fences import holds_code
 from bot.core.header.syntax.fields import build_header, is_header
-from bot.core.header.syntax.keys import field_meant, field_misspelt, field_named, is_verbatim
+from bot.core.header.syntax.keys import field_meant, field_misspelt, field_named, is_deliberate, is_verbatim
+from bot.core.header.syntax.reports import without_prose
 from bot.core.header.syntax.runs import Entry, find_runs
 from bot.core.header.syntax.values import is_empty, says_none, shown
 from bot.core.message import Message, Topic
@@ -16,6 +20,7 @@ __all__ = ["MAX_TEXT_BYTES", "near_misses", "read_header"]
 
 _MAX_NEAR_MISSES = 5
 _SHORTEST_MARKER = len("WorkItemID:")
+_SYNC = re.compile(r"/handoff:? ++sync:? ++`?[0-9a-f]{7}", re.IGNORECASE)
 _UNREAD = {
     Block.UNDER_QUOTE: Topic.HEADER_UNDER_QUOTE,
     Block.QUOTE: Topic.HEADER_IN_QUOTE,
@@ -26,26 +31,66 @@ _UNREAD = {
 def read_header(text: str, *, expected: bool = False) -> Reading:
     """The text's first header, and notes on whatever looks like one but was not read. Never raises.
 
-    Where a header is `expected`, as in a description, a mere mention of one earns a note too.
+    Where a header is `expected`, as in a description, a sentence that names `WORK_ITEM_ID` gets a note too.
     """
     if is_too_long(text):
         return Reading(None, (Topic.TEXT_TOO_LONG(limit=MAX_TEXT_BYTES),))
     lines = list(scan(tidy(text)))
-    runs = find_runs(lines)
+    reading = _first_header(lines, expected)
+    return replace(reading, notes=(*reading.notes, *islice(_buried_syncs(lines), 1)))
+
+
+def _first_header(lines: list[Line], expected: bool) -> Reading:
+    """A report that only revokes or prohibits is the text's header if there is no other."""
     strays: list[Entry] = []
-    for run in runs:
-        if is_header(run):
-            header = build_header(run)
-            notes = list(near_misses(run, header))
-            if later := next(filter(is_header, runs), None):
+    prose: list[Entry] = []
+    report: list[Entry] = []
+    runs = map(without_prose, find_runs(lines))
+    for run, dropped in runs:
+        if not is_header(run):
+            strays += run
+            prose = prose or (dropped if is_header(dropped) else [])
+        elif not any(entry.shape.field and not entry.only_adds for entry in run):
+            report += run
+            prose += dropped
+        else:
+            header = build_header(run + [entry for entry in report if entry.shape.field is Field.PROHIBITED_ACTIONS])
+            notes = [*near_misses(run, header), *_prose_note(dropped)]
+            if later := next((other for other, _ in runs if is_header(other)), None):
                 notes.append(Topic.LATER_HEADER(line=_start(later)))
             return Reading(header, (*notes, *_unread(lines, Block.UNDER_QUOTE)))
-        strays += run
-    notes = [*near_misses(strays, None)] or [*islice(_handover_without_marker(strays), 1)]
-    hidden = [note for block in _UNREAD for note in _unread(lines, block)]
+    if report:
+        return Reading(build_header(report), _prose_note(prose))
+    slips = islice(_near_misses(strays, None, expected), _MAX_NEAR_MISSES)
+    notes = [*slips] or [*islice(_handover_without_marker(strays), 1)]
+    notes += _prose_note(prose)
+    hidden = [*(note for block in _UNREAD for note in _unread(lines, block)), *_in_code(lines)]
     if expected and not (notes or hidden):
         notes += islice(_mentions(lines), 1)
     return Reading(None, (*notes, *hidden), attempted=bool(notes))
+
+
+def _prose_note(entries: list[Entry]) -> tuple[Message, ...]:
+    """One note on keys that were written as prose. It names a marker if there is one."""
+    entry = min(entries, key=lambda entry: entry.shape.field not in MARKER_FIELDS, default=None)
+    return (Topic.PROSE_KEY(key=shown(entry.shape.key), line=entry.number, field=entry.shape.field),) if entry else ()
+
+
+def _in_code(lines: list[Line]) -> Iterator[Message]:
+    """A note, if a fence of source code holds what looks like a real header."""
+    if not any(block is Block.FENCE_START and holds_code(text) for _, block, text, _ in lines):
+        return
+    for run in find_runs(lines, in_code_too=True):
+        if is_header([entry for entry in run if entry.shape.key.isupper() and ":" in entry.shape.body]):
+            yield Topic.HEADER_IN_CODE(line=_start(run))
+            return
+
+
+def _buried_syncs(lines: list[Line]) -> Iterator[Message]:
+    """Notes a `/handoff sync SHA` that does not start its line, and so is no command."""
+    for number, block, text, _ in lines:
+        if block is Block.TEXT and len(text) > len("/handoff sync") and _SYNC.search(narrow(text).lstrip(), 1):
+            yield Topic.SYNC_MID_LINE(line=number)
 
 
 def near_misses(entries: list[Entry], header: Header | None) -> tuple[Message, ...]:
@@ -53,7 +98,7 @@ def near_misses(entries: list[Entry], header: Header | None) -> tuple[Message, .
 
 
 def _handover_without_marker(entries: list[Entry]) -> Iterator[Message]:
-    """Notes an `EXECUTOR` outside any header. Its author believes that the old executor's grants have ended."""
+    """Notes an `EXECUTOR` outside any header. It is not read, so the old executor's grants stay in force."""
     for entry in entries:
         if entry.shape.field is Field.EXECUTOR and is_verbatim(entry.shape.key) and not is_empty(entry.value):
             yield Topic.LONE_EXECUTOR(line=entry.number)
@@ -68,18 +113,19 @@ def _mentions(lines: list[Line]) -> Iterator[Message]:
 def _unread(lines: list[Line], block: Block) -> Iterator[Message]:
     """A note, if the lines in this kind of block would have been a header anywhere else."""
     hidden = [line for line in lines if line[1] is block]
+    # A line that is too short to hold a marker is skipped, unless it may be the value of the line above it.
     exposed = (
         (number, Block.TEXT, unquoted(part), after_blank)
         for at, (number, _, text, after_blank) in enumerate(hidden)
-        if len(text) >= _SHORTEST_MARKER or len(hidden[at - 1][2]) >= _SHORTEST_MARKER  # a marker, or its value
+        if len(text) >= _SHORTEST_MARKER or len(hidden[at - 1][2]) >= _SHORTEST_MARKER
         for part in break_escaped(text).split("\n")
     )
     if run := next(filter(is_header, find_runs(exposed)), None):
         yield _UNREAD[block](line=_start(run))
 
 
-def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[Message]:
-    """Notes on keys that were probably meant as fields. Without a header, only a marker's slip is worth one."""
+def _near_misses(entries: list[Entry], header: Header | None, expected: bool = False) -> Iterator[Message]:
+    """Notes on keys that were probably meant as fields. Outside a header, only a key meant as a marker gets one."""
     seen = set()
     for entry in entries:
         key = entry.shape.key
@@ -87,7 +133,7 @@ def _near_misses(entries: list[Entry], header: Header | None) -> Iterator[Messag
             continue
         seen.add(key)
         bare, has_remark, _ = key.partition("(")
-        meant = field_meant(bare) if header else field_misspelt(bare)
+        meant = field_meant(bare) if header or expected or is_deliberate(bare) else field_misspelt(bare)
         if not meant or (meant in header.values if header else meant not in MARKER_FIELDS):
             continue
         if not header and not entry.more and is_empty(entry.value) and not _revokes(meant, entry):

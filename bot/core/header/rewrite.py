@@ -1,6 +1,7 @@
 """Changing a header file's `CURRENT_HEAD_SHA`, and not one other byte."""
 
 import re
+from dataclasses import replace
 from itertools import islice
 
 from bot.core.decoding import codec_of, decode_text
@@ -13,16 +14,16 @@ _MOST_PLACES = 20
 
 
 def with_sha(data: bytes, new: str) -> bytes | None:
-    """None if the value cannot be told from its surroundings.
+    """Returns the file with the new SHA, or None if no replacement changes only that field.
 
-    The old SHA may also stand in `BASE_SHA` or in prose, and twice in a link. So each run of places is tried, shortest
-    first, until the file reads as the same header with the new SHA.
+    The old SHA may also appear in `BASE_SHA` or in prose, and a link holds it twice. So this replaces one occurrence,
+    then two neighbouring ones, and so on, until the file reads as the same header with the new SHA.
     """
     header = _header(data)
     if not (header and (old := header.text(SHA))):
         return None
     codec = codec_of(data)
-    wanted = Header({**header.values, SHA: new}, header.problems)
+    wanted = replace(header, values={**header.values, SHA: new})
     text = data.decode(codec)
     found = islice(re.finditer(f"{old[:7]}[0-9a-f]*", text.translate(_NARROW), re.IGNORECASE), _MOST_PLACES)
     places = [[len(text[:at].encode(codec)) for at in place.span()] for place in found]

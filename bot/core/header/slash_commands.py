@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass
 
+from bot.core.actions.words import COMMON_ACTIONS, action_name
 from bot.core.header.model import Field, Header
 from bot.core.header.reader import near_misses
 from bot.core.header.syntax.blocks import Block, Line, scan
@@ -12,9 +13,9 @@ from bot.core.header.syntax.characters import is_too_long, narrow, tidy
 from bot.core.header.syntax.fields import build_header, read_receipt
 from bot.core.header.syntax.runs import find_runs
 from bot.core.message import Message
-from bot.core.names import COMMON_ACTIONS, action_name, id_key, read_sha
+from bot.core.names import id_key, read_sha
 
-_COMMAND = re.compile(r"\s*+/handoff(?:\s++(\S++)|$)", re.I)
+_COMMAND = re.compile(r"\s*+/handoff(?:(?:\s*+[:,、]\s*+|\s++)([^\s:]++):?|\s*+:?\s*+$)", re.I)
 _BACKTICKS = re.compile(r"(?<!\\)`++")
 _NEW_BLOCK = re.compile(r"\s*+(?:[-+*]|#{1,6}|\d{1,9}[.)]) ")
 _NOT_CONTENT = (Block.FENCE_START, Block.COMMENT)

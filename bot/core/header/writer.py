@@ -2,6 +2,7 @@
 
 import re
 
+from bot.core.actions.grants import is_withheld
 from bot.core.header.model import ACTION_FIELDS, Field, Header
 from bot.core.header.syntax.values import plain
 
@@ -19,8 +20,11 @@ def write_header(header: Header) -> str:
 def _value(header: Header, name: Field) -> str:
     value = header.values[name]
     if name in ACTION_FIELDS:
-        # A blank list could be an unfilled template, where `none` is a revocation.
-        return header.text(name) or "none"
+        # An empty list is written as `none`, which revokes. A blank would be read as an unfilled template.
+        items = header.items(name)
+        # A semicolon keeps a negation or a condition from reaching the grants beside it.
+        has_qualifier = name is Field.AUTHORIZED_ACTIONS and any(map(is_withheld, items))
+        return ("; " if has_qualifier else ", ").join(items) or "none"
     if isinstance(value, tuple):
         return ", ".join(_literal(item, _LIST_MARKUP) for item in value)
     return _literal(value or "", _ID_MARKUP if name is Field.WORK_ITEM_ID else _MARKUP)

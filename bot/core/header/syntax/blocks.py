@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from bot.core.header.syntax.characters import CODE_SPAN
+from bot.core.header.syntax.mail import starts_quote
 
 
 class Block(Enum):
@@ -39,15 +40,22 @@ _MAX_DEPTH = 10
 
 
 def scan(text: str) -> Iterator[Line]:
-    """The non-blank lines of a tidied text. A line that holds HTML comments is given as several pieces."""
+    """The non-blank lines of a tidied text. A line that holds HTML comments is given as several pieces.
+
+    Everything from a mail client's separator on is a quote.
+    """
     blocks, html = _Blocks(), _Html(text)
     offset, after_blank = 0, True
-    for number, raw in enumerate(text.split("\n"), 1):
+    lines, in_mail = text.split("\n"), False
+    for number, raw in enumerate(lines, 1):
         if not raw or raw.isspace():
             after_blank = True
         else:
             block = Block.COMMENT if html.in_comment and not blocks.fence else blocks.block(raw, after_blank)
-            if html.in_comment and "-->" not in raw and block is Block.COMMENT:
+            in_mail = in_mail or (block is Block.TEXT and starts_quote(lines, number - 1))
+            if in_mail:
+                yield number, Block.QUOTE, raw, after_blank
+            elif html.in_comment and "-->" not in raw and block is Block.COMMENT:
                 yield number, block, raw, after_blank
             elif html.in_comment or html.in_code or html.quotes or ("<" in raw and _INLINE.search(raw)):
                 yield from html.pieces((number, block, raw, after_blank), offset)
@@ -63,7 +71,7 @@ def unquoted(line: str) -> str:
 
 
 class _Blocks:
-    """Markdown's open blocks. Lists matter only because they move the margin that the others are measured from."""
+    """Tracks Markdown's open blocks. Of a list it keeps only the indent, from which fences and code are measured."""
 
     def __init__(self) -> None:
         self.margins: list[int] = []
@@ -126,7 +134,10 @@ class _Blocks:
         return Block.TEXT
 
     def _quote(self, body: str, fence: str) -> Block:
-        """Only a quoted paragraph runs on into the next line. A full-width mark is a quote to people alone."""
+        """Records whether the next line can continue this quote without a `>`, which only a paragraph allows.
+
+        A full-width `＞` quotes its own line and no more, because Markdown does not know it.
+        """
         inner = _QUOTE_MARKS.sub("", body, count=1)
         if fence:
             self.quoted_fence = "" if _closes(fence, inner) else fence
@@ -154,7 +165,7 @@ class _Html:
     def pieces(self, line: Line, offset: int) -> Iterator[Line]:
         number, block, raw, after_blank = line
         if block in (Block.QUOTE, Block.FENCE_START, Block.FENCE_END):
-            self.in_comment = False  # one opened in a fence ends with it
+            self.in_comment = False  # A comment that was opened inside a fence ends with the fence.
             yield line
             return
         was_quoted, was_code = self.quotes > 0, self.in_code
@@ -202,7 +213,7 @@ class _Html:
         return bisect_left(self.blanks, offset) == bisect_left(self.blanks, self.closers[closer])
 
     def _tag(self, name: str, *, is_end: bool, starts_block: bool) -> None:
-        # A sentence that merely names a tag must not hide the rest of the text.
+        # An opening tag counts only on a line that starts with a tag. Elsewhere it may be a sentence about the tag.
         if not is_end and not starts_block:
             return
         if name == "blockquote":

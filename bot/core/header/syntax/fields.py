@@ -1,7 +1,7 @@
 """From a run's entries to a header's values and problems."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.core.header.model import (
@@ -14,45 +14,65 @@ from bot.core.header.model import (
     Header,
     Value,
 )
+from bot.core.header.syntax.grant_items import is_yes_label
+from bot.core.header.syntax.grant_lists import granted_items
+from bot.core.header.syntax.keys import is_other_name
 from bot.core.header.syntax.lines import split_at_breaks
-from bot.core.header.syntax.lists import MAX_LIST_LENGTH, actions_in, granted_items, list_items
+from bot.core.header.syntax.lists import MAX_LIST_LENGTH, list_items, prohibited_items
+from bot.core.header.syntax.placeholders import has_remark, is_no_id, is_not_yet, is_unchanged
 from bot.core.header.syntax.runs import Entry
 from bot.core.header.syntax.values import is_empty, plain, says_none, shown, without_remarks
 from bot.core.message import Message, Topic
-from bot.core.names import id_key, read_sha
+from bot.core.names import bare_id, id_key, read_sha, without_citations
 
 MAX_ID_LENGTH = 200
 
 _DELIMITED = re.compile(r"(`[^`]++`|\*\*[^*]++\*\*|\"[^\"]++\")(\s*+(?:[(（※].*|[-–—#] .*|[.。]))$")
 _LINKED_ID = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)(?:\s*+[(（].*)?$")
 _COMMENTED_ID = re.compile(r"([^\s`]++)\s++# [^\W\d]")
-_NO_RECEIPT_YET = re.compile(
-    r"\(?(?:pending(?: (?:review|approval|ci|merge))?\)?(?:$| ?[(,;:-])|not yet\b|(?:n/a|none|tbd)[,;:] "
-    r"|to be (?:filled|issued|added)"
-    r"|(?:wip|in progress|未|未完了|作業中)\)?(?:$| ?\()|完了(?:時|後)に(?:記入|記載|発行))"
-)
 
 
 class Stated(NamedTuple):
     value: Value
     problem: Message | None = None
     is_revocation: bool = False
+    is_unchanged: bool = False  # The field stays as it was. A value beside this is a prohibition that is added.
 
 
-def is_header(entries: Iterable[Entry]) -> bool:
-    """Whether a marker has a real value. One that cannot be read is real, and so is an action list of `none`."""
-    return any(entry.shape.field in MARKER_FIELDS and any(_read(entry)) for entry in _distinct(entries))
+def is_header(entries: Sequence[Entry]) -> bool:
+    """Whether a marker has a real value. One that cannot be read is real, and so is an action list of `none`.
+
+    A marker that says "unchanged" counts if some other field has a value.
+    """
+    has_unchanged = False
+    for entry in _distinct(entry for entry in entries if entry.shape.field in MARKER_FIELDS):
+        value, problem, is_revocation, unchanged = _read(entry)
+        if value or problem or (is_revocation and not is_other_name(entry.shape.key)):
+            return True
+        has_unchanged |= unchanged
+    return has_unchanged and any(build_header(entries).values.values())
+
+
+def states_id(entries: Iterable[Entry]) -> bool:
+    return any(any(_read(entry)) for entry in entries if entry.shape.field is Field.WORK_ITEM_ID)
 
 
 def build_header(entries: Iterable[Entry]) -> Header:
     values: dict[Field, Value] = {}
     problems: dict[Field, Message] = {}
     first: dict[Field, tuple[int, frozenset[str]]] = {}  # its line, and its value as compared
+    added: list[str] = []
     for entry in _distinct(entries):
         name = entry.shape.field
         if name is None or name in problems:
             continue
-        value, problem, _ = _read(entry)
+        value, problem, _, unchanged = _read(entry)
+        if name is Field.PROHIBITED_ACTIONS and (unchanged or entry.only_adds or is_other_name(entry.shape.key)):
+            if not problem:
+                added += value or ()
+                continue
+        elif unchanged:
+            continue
         before = values.get(name)
         if name not in first:
             first[name], values[name] = (entry.number, _compared(value)), value
@@ -68,12 +88,15 @@ def build_header(entries: Iterable[Entry]) -> Header:
             )
         if problem:
             problems[name] = problem
-    return Header(values, problems)
+    only_adds = bool(added) and Field.PROHIBITED_ACTIONS not in values
+    if added:
+        values[Field.PROHIBITED_ACTIONS] = tuple(dict.fromkeys([*(values.get(Field.PROHIBITED_ACTIONS) or ()), *added]))
+    return Header(values, problems, only_adds)
 
 
 def read_receipt(text: str) -> str | None:
     receipt = plain(text)
-    return None if is_empty(receipt) or _NO_RECEIPT_YET.match(id_key(receipt)) else receipt
+    return None if is_empty(receipt) or is_not_yet(receipt) else receipt
 
 
 def _distinct(entries: Iterable[Entry]) -> Iterable[Entry]:
@@ -97,6 +120,9 @@ def _read(entry: Entry) -> Stated:
     # Wrapped lines make one sentence; bullets stay apart.
     text = " ".join(lines) + "".join(("; " if line.is_bullet else " ") + line.body for line in entry.more)
     text = text.strip() if entry.value else text.lstrip("; ")
+    text = text if name in FREE_TEXT_FIELDS else without_citations(text)
+    if is_unchanged(text) and not (name in FREE_TEXT_FIELDS and has_remark(text)):
+        return Stated(None, is_unchanged=True)
     value = read_receipt(text) if name is Field.TERMINAL_RECEIPT else plain(text)
     if value is None or is_empty(value):
         return Stated(None)
@@ -106,6 +132,8 @@ def _read(entry: Entry) -> Stated:
         return Stated(None, Topic.NOT_A_SHA(field=name, value=shown(value)))
     if name is Field.WORK_ITEM_ID:
         value = _id(text)
+        if is_no_id(value):
+            return Stated(None)
         return Stated(None, _too_long(name, value)) if len(value) > MAX_ID_LENGTH else Stated(value)
     if name not in FREE_TEXT_FIELDS and (found := _DELIMITED.match(text)):
         return Stated(plain(found[1]) + found[2].rstrip(".。"))
@@ -121,21 +149,32 @@ def _list_lines(entry: Entry) -> list[str]:
             lines[-1] += f" ({without_remarks(line.body)})"
         else:
             lines.append(_trimmed(line.body))
-            parent = line if line.is_bullet else None
+            parent = line if line.is_bullet and not is_yes_label(line.body) else None
     return lines
 
 
+def _read_actions(name: Field, lines: list[str]) -> Stated:
+    items = list_items(lines)
+    if name is Field.AUTHORIZED_ACTIONS:
+        return Stated(tuple(dict.fromkeys(granted_items(lines))) or None, is_revocation=any(map(says_none, items)))
+    # "unchanged, plus deploy" keeps the earlier prohibitions.
+    unchanged = any(map(is_unchanged, items))
+    names = [item for item in prohibited_items(lines) if has_remark(item) or not is_unchanged(item)]
+    return Stated(tuple(dict.fromkeys(names)) or None, None, any(map(says_none, items)), unchanged)
+
+
 def _read_list(name: Field, lines: list[str]) -> Stated:
+    lines = [without_citations(line) for line in lines]
     if name in ACTION_FIELDS:
         lines = [plain(line) for line in lines]
+    if len(lines) == 1 and is_unchanged(lines[0]) and not has_remark(lines[0]):
+        return Stated(None, is_unchanged=True)
     if len(lines) == 1 and is_empty(lines[0]):
         return Stated(None, is_revocation=name in ACTION_FIELDS and says_none(lines[0]))
-    is_grant = name is Field.AUTHORIZED_ACTIONS
-    items = list(dict.fromkeys(granted_items(lines) if is_grant else list_items(lines)))
     if name in ACTION_FIELDS:
-        actions = tuple(dict.fromkeys(action for item in items for action in actions_in(item, is_grant=is_grant)))
-        return Stated(actions or None, is_revocation=any(map(says_none, items)))
-    ids = tuple(dict.fromkeys(_id(item) for item in items if not is_empty(plain(item))))
+        return _read_actions(name, lines)
+    stated = (_id(item) for item in dict.fromkeys(list_items(lines)) if not is_empty(plain(item)))
+    ids = tuple(dict.fromkeys(item for item in stated if not is_no_id(item)))
     if too_long := next((item for item in ids if len(item) > MAX_ID_LENGTH), None):
         return Stated(None, _too_long(name, too_long))
     return Stated(ids or None)
@@ -148,9 +187,12 @@ def _trimmed(line: str) -> str:
 
 
 def _id(text: str) -> str:
-    """An ID has any format, so a remark can be told from it only where markup or `# ` marks its end."""
+    """The ID without a remark. An ID has any format, so only markup, a bracket or a comment sign can end it."""
     found = _DELIMITED.match(text) or _LINKED_ID.match(text.strip("*")) or _COMMENTED_ID.match(text)
-    return plain(found[1] if found else text)
+    if found:
+        return plain(found[1])
+    # What backticks hold is kept to the letter, apart from a remark.
+    return bare_id(plain(text)) if text.endswith("`") else plain(bare_id(plain(text)))
 
 
 def _too_long(name: Field, value: str) -> Message:

@@ -88,8 +88,8 @@ def _shape(line: str) -> Shape:
         return _LAYOUT
     is_bullet = is_heading = False
     if not plain[0].isalpha():
-        if plain.startswith(("```", "~~~")) and not plain.strip("`~").strip("abcdefghijklmnopqrstuvwxyz"):
-            return Shape(Kind.FENCE)
+        if plain.startswith(("```", "~~~")) and not plain.strip("`~").strip("abcdefghijklmnopqrstuvwxyz+#"):
+            return Shape(Kind.FENCE, plain)
         if "|" in plain and _TABLE_RULE.match(plain):
             return Shape(Kind.TABLE_RULE)
         if _RULE.match(plain):

@@ -2,72 +2,78 @@
 
 import re
 
+from bot.core.actions.grants import target_of
+from bot.core.actions.vocabulary import Kind
+from bot.core.actions.words import COMMON_ACTIONS, action_name, hyphenated, kinds_of, words_in
 from bot.core.header.syntax.values import is_empty, plain
-from bot.core.names import COMMON_ACTIONS, action_name, id_key
+from bot.core.names import id_key
 
 MAX_LIST_LENGTH = 10_000
 
 _BOX = re.compile(r"\[([ xX✓])\] ++(?=\S)")
 _BULLET = re.compile(r"(?:[-*+] |[・•]|\d{1,2}[.)] ) *+")
-# Inside backticks, parentheses, links or a placeholder, a separator is part of the item.
-_WHOLE = r"`[^`]*+`|\[[^\[\]]*+\]\([^()]*+\)|[(（][^()（）]*+[)）]?|<[^<>]*+>|\{\{[^{}]*+\}\}"
-_ITEM = re.compile(rf"(?:{_WHOLE}|[^,;、，；､])++")
-_SLASHED = re.compile(rf"(?:{_WHOLE}|[^/／・･])++")
-_SPACED_SLASH = re.compile(r" [/／] ")
-_AND = re.compile(r" and | ?[&+と] ?|および|及び|(?<=`) (?=`)")
-
-_CONDITION = re.compile(
-    r"(?:(?:but )?only|after|if|when|once|unless|until|pending|provided|subject to|requires?|with)\b"
-    r"|[(（※]|ただし|但し|承認後(?:のみ)?$",
-    re.I,
-)
-_LABEL = re.compile(r":(?: |$)|：")
-_EXCEPTION = re.compile(r"\b(?:except|excluding|other than|all but|anything but|everything but|do not|don't)\b", re.I)
-_REACHES_FORWARD = re.compile(r"\b(?:no|not|never|to|on|in|into|from|for|after|if|under)[ _-]", re.I)
-_REACHES_BACK = re.compile(r"禁止|不可|しない|以外|除く|承認後|\b(?:prohibited|forbidden|not allowed)\b", re.I)
+# Inside backticks, parentheses, links, a placeholder or struck-out text, a separator is part of the item.
+WHOLE = r"`[^`]*+`|\[[^\[\]]*+\]\([^()]*+\)|[(（][^()（）]*+[)）]?|<[^<>]*+>|\{\{[^{}]*+\}\}|~~[^~]*+~~"
+_ITEM = re.compile(rf"(?:{WHOLE}|[^,;、，；､])++")
+_JOINT = re.compile(rf"{WHOLE}|( ?[/・] ?+(?![のを内配以])| and | ?[&+と|] ?|および|及び)")
+_ADJACENT_CODE = re.compile(r"(?<=`) (?=`)")
+_BOLD = re.compile(r"(?<![/*])\*\*(?!/)")
+_LONGEST_NAME = 100
 
 
 def list_items(lines: list[str]) -> list[str]:
     """The items, still decorated."""
-    return [item for line in _chosen(lines, must_be_ticked=False) for item in _split(line)]
+    return [item for line in chosen(lines, must_be_ticked=False) for item in split_items(line)]
 
 
-def granted_items(lines: list[str]) -> list[str]:
-    """As `list_items`, but a qualifier stays with every item that it may apply to, so that none becomes a grant."""
-    groups: list[list[str]] = []
-    covers_rest = False
-    for line in _chosen(lines, must_be_ticked=True):
-        for item in _split(line):
-            head = item.split("(")[0]
-            is_label = bool(_LABEL.search(head))  # as in "after review: merge, deploy"
-            if groups and (covers_rest or (_CONDITION.match(item) and not is_label)):
-                groups[-1].append(item)
-            else:
-                groups.append([item])
-            covers_rest = covers_rest or is_label or (" " in head and bool(_EXCEPTION.search(head)))
-        # A label on a line of its own heads all the lines below it.
-        covers_rest = covers_rest and (line.endswith((":", "：")) or groups[-1][0].endswith((":", "：")))
-    return [" ".join(group) for group in groups]
+def prohibited_items(lines: list[str]) -> list[str]:
+    """The canonical items of a list of prohibitions. A branch stays with the item before it: `push to main, dev`."""
+    names: list[str] = []
+    after_branch = False
+    for item in list_items(lines):
+        kinds = kinds_of(words_in(item))
+        if after_branch and Kind.BRANCH in kinds and kinds <= {Kind.BRANCH, Kind.JOIN, Kind.PLACE, Kind.FILLER}:
+            names[-1] += f"/{item_name(item)}"
+        elif found := actions_in(item):
+            names += found
+            after_branch = kinds >= {Kind.ACTION, Kind.BRANCH}
+    return names
 
 
-def actions_in(item: str, *, is_grant: bool) -> list[str]:
-    """The canonical actions of one item, which `/` or `and` may join."""
-    groups = [item] if "(" in item or "（" in item else _SPACED_SLASH.split(item)
-    parts = [part for group in groups for part in _slashed(group, is_grant)]
-    names = []
-    for part in parts:
-        if is_empty(part):
-            continue
-        joined = [_name(piece) for piece in _AND.split(part)]
-        names += joined if COMMON_ACTIONS.issuperset(joined) else [_name(part)]
-    return [name for name in names if name]
+def actions_in(item: str) -> list[str]:
+    """The canonical actions of one item, which `/`, `|` or `and` may join."""
+    if is_empty(item):
+        return []
+    pieces = _pieces(undecorated(item))
+    last = action_name(pieces[-1])
+    # What is said of the last action may be said of them all: `merge/deploy to staging`.
+    if len(pieces) > 1 and last not in COMMON_ACTIONS:
+        words = words_in(last)
+        pieces = [item] if Kind.ACTION in kinds_of(words[:2] if last.isascii() else words) else pieces
+    return [name for piece in pieces if not is_empty(piece) and (name := item_name(piece))]
 
 
-def starts_with_condition(line: str) -> bool:
-    return bool(_CONDITION.match(line))
+def shared_target(item: str) -> list[str]:
+    """Each action of `commit and push to feat/refund` with that branch. Empty for any other item."""
+    *others, last = map(action_name, _pieces(undecorated(item)))
+    target = target_of(last)
+    if not (target and others and {*others, target[0]} <= {"edit", "commit", "push"}):
+        return []
+    return [*(f"{action}-to-{target[1]}" for action in others), last]
 
 
-def _chosen(lines: list[str], *, must_be_ticked: bool) -> list[str]:
+def item_name(item: str) -> str:
+    """The canonical name, with any open bracket closed, so that it cannot swallow the items written after it."""
+    name = action_name(undecorated(item))
+    return name + ")" * (name.rfind("(") > name.rfind(")"))
+
+
+def undecorated(item: str) -> str:
+    item = _ADJACENT_CODE.sub(" | ", id_key(item).rstrip(".。").removeprefix("and "))
+    return _BOLD.sub("", plain(item).replace("`", "")).strip()
+
+
+def chosen(lines: list[str], *, must_be_ticked: bool) -> list[str]:
     """The lines without bullets and check boxes. Where ticks make the choice, an unticked line is left out."""
     lines = [_BULLET.sub("", line, count=1) if _BULLET.match(line) else line for line in lines]
     boxes = [_BOX.match(line) for line in lines]
@@ -79,27 +85,35 @@ def _chosen(lines: list[str], *, must_be_ticked: bool) -> list[str]:
     ]
 
 
-def _split(line: str) -> list[str]:
+def split_items(line: str) -> list[str]:
+    return [item.strip() for item in _ITEM.findall(unbracketed(line)) if not item.isspace()]
+
+
+def unbracketed(line: str) -> str:
     if line.startswith(("[", "［")) and "](" not in line:
         line = line[1:]
-    if line.endswith(("]", "］")) and "[" not in line:
-        line = line[:-1]
-    return [item.strip() for item in _ITEM.findall(line) if not item.isspace()]
+    return line[:-1] if line.endswith(("]", "］")) and "[" not in line else line
 
 
-def _slashed(group: str, is_grant: bool) -> list[str]:
-    """`no merge/deploy`, `push to feat/deploy` and `merge/deploy禁止` each qualify both sides of the slash."""
-    if is_empty(group):
-        return []
-    parts: list[str] = _SLASHED.findall(plain(group))
-    if not is_grant or len(parts) < 2:
-        return parts
-    if _REACHES_BACK.search(parts[-1]):
-        return [" ".join(parts)]
-    first = next((at for at, part in enumerate(parts) if _REACHES_FORWARD.search(part)), len(parts))
-    return [*parts[:first], " ".join(parts[first:])]
+def _pieces(item: str) -> list[str]:
+    """Cuts at each joint that follows a whole name. The slash in `push to feat/deploy` or `edit src/test` does not."""
+    pieces, start = [], 0
+    for joint in _JOINT.finditer(item):
+        if joint[1] and _ends_name(item[start : joint.start()], joint[1]):
+            pieces.append(item[start : joint.start()])
+            start = joint.end()
+    return [*pieces, item[start:]]
 
 
-def _name(part: str) -> str:
-    part = id_key(part).rstrip(".。").removeprefix("and ")
-    return action_name(plain(part).replace("`", "").replace("**", ""))
+def _ends_name(left: str, joint: str) -> bool:
+    if joint == " / " or "|" in joint:
+        return True
+    if len(left) > _LONGEST_NAME:
+        return False
+    if action_name(left) in COMMON_ACTIONS:
+        return True
+    kinds = kinds_of(words_in(left))
+    is_custom_name = kinds <= {Kind.UNKNOWN, Kind.FILLER, Kind.VERB} or (
+        Kind.ACTION not in kinds and "-" in hyphenated(left) and kinds.isdisjoint({Kind.TO, Kind.CHANGE, Kind.NEGATION})
+    )
+    return joint.strip() in ("/", "・") and is_custom_name

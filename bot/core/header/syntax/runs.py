@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from bot.core.actions.words import COMMON_ACTIONS, action_name
 from bot.core.header.model import ACTION_FIELDS, FREE_TEXT_FIELDS, LIST_FIELDS, MARKER_FIELDS, SHA_FIELDS, Field
 from bot.core.header.syntax.blocks import Block, Line
+from bot.core.header.syntax.fences import holds_code
+from bot.core.header.syntax.grant_lists import qualifies_list
 from bot.core.header.syntax.keys import is_verbatim
 from bot.core.header.syntax.lines import Kind, Shape, shapes_of
-from bot.core.header.syntax.lists import MAX_LIST_LENGTH, starts_with_condition
+from bot.core.header.syntax.lists import MAX_LIST_LENGTH
 from bot.core.header.syntax.values import ends_like_sentence, is_empty, plain, says_none, without_remarks
-from bot.core.names import COMMON_ACTIONS, action_name, read_sha
+from bot.core.names import read_sha
 
 _FOOTER = re.compile(
     r"🤖|[_*]*(?:generated|made|created) (?:with|by)\b|(?:closes|fixes|resolves) #\d|/handoff|@[\w-]++ ", re.I
@@ -31,6 +34,7 @@ class Entry:
     shape: Shape
     more: list[Shape] = field(default_factory=list)
     section: int = 0  # counts the headings and rules above it
+    only_adds: bool = False  # Its prohibitions join the earlier ones and do not replace them.
 
     @property
     def value(self) -> str:
@@ -41,17 +45,23 @@ class Entry:
         return not self.more and not self.value
 
 
-def find_runs(lines: Iterable[Line]) -> Iterator[list[Entry]]:
-    """Each run of `KEY: value` lines, whether or not its keys are fields."""
+def find_runs(lines: Iterable[Line], *, in_code_too: bool = False) -> Iterator[list[Entry]]:
+    """Each run of `KEY: value` lines, whether or not its keys are fields. Source code has no keys."""
     run = _Run()
+    in_code = in_code_fence = False  # They differ when the code's fence is indented, or inside a Markdown fence.
     known: dict[str, list[Shape]] = {}
     for number, block, text, after_blank in lines:
         if block is Block.FENCE_START or block is Block.FENCE_END:
             run.fence(is_start=block is Block.FENCE_START)
+            in_code = in_code_fence = block is Block.FENCE_START and not in_code_too and holds_code(text)
         elif block is Block.QUOTE or block is Block.UNDER_QUOTE:
             run.interrupt()
         elif block is not Block.COMMENT:
             for shape in known.get(text) or known.setdefault(text, shapes_of(text)):
+                if shape.kind is Kind.FENCE and not in_code_fence:
+                    in_code = not in_code_too and holds_code(shape.body)
+                elif in_code:
+                    shape = Shape(Kind.TEXT, text.strip(), shape.indent)
                 run.add(number, shape, after_blank)
                 after_blank = False
         if run.ended:
@@ -69,8 +79,8 @@ class _Run:
         self.open: Entry | None = None  # the entry whose value may go on
         self.is_interrupted = False
         self.after_title = False
-        self.needs_field = False  # a few bare words are a title if fields follow at once, and prose if not
-        self.is_spaced = False  # a value stood a blank line below its key, so the next may too
+        self.needs_field = False  # The last line was a few words. It is a title only if a field comes next.
+        self.is_spaced = False  # One value came after a blank line, so later values may do the same.
         self.section = 0
         self.in_fence = False
         self.fence_has_keys = False
@@ -83,7 +93,7 @@ class _Run:
         self.after_title = self.needs_field = self.is_spaced = False
 
     def interrupt(self) -> None:
-        """Something short of a paragraph came between. The run goes on only if it then adds a field to a header."""
+        """Marks a break such as a quote or a stray line. Only a new field of its header continues the run."""
         self.open, self.is_interrupted = None, True
 
     def fence(self, *, is_start: bool) -> None:
@@ -134,7 +144,8 @@ class _Run:
             self.is_interrupted = False
             self.fields.add(shape.field)
         elif not is_verbatim(shape.key) and not shape.is_row and (after_blank or not shape.value):
-            # "Earlier header:" and "Note: see below." look like keys.
+            # Lines such as "Earlier header:" and "Note: see below." are prose, although they look like keys.
+            self.section += after_blank and not shape.value
             self.is_interrupted = not self.fields.isdisjoint(MARKER_FIELDS)
         entry.section = self.section
         self.entries.append(entry)
@@ -142,7 +153,7 @@ class _Run:
         self.fence_has_keys = self.in_fence
 
     def _is_resumed_by(self, shape: Shape) -> bool:
-        """A repeated field starts another header, and a code sample's `role: admin` belongs to none."""
+        """Whether this field continues the header after a break. A repeated field or a sample's `role:` does not."""
         if shape.field in self.fields or self.fields.isdisjoint(MARKER_FIELDS):
             return False
         return not self._opens_fence() or shape.field in MARKER_FIELDS or shape.key.isupper()
@@ -154,15 +165,13 @@ class _Run:
 
 
 def _without_other_sections(entries: list[Entry]) -> list[Entry]:
-    """A later `## Related` with `PR: #9`, or `## Deploy` with `Branch: staging`, is not the header's."""
-    own = [
-        entry
-        for entry in entries
-        if entry.shape.field and (is_verbatim(entry.shape.key) or entry.shape.field in MARKER_FIELDS)
-    ]
-    if not own or not own[-1].shape.key.isupper():
+    """Drops `PR: #9` or `Branch: staging` from the sections before and after a header that is written in capitals."""
+    own = [entry for entry in entries if entry.shape.field and entry.shape.key.isupper() and entry.shape.key != "PR"]
+    fields = {entry.shape.field for entry in own}
+    if fields.isdisjoint(MARKER_FIELDS):
         return entries
-    return [entry for entry in entries if entry.section <= own[-1].section or entry.shape.field not in _EVERYDAY_WORDS]
+    foreign = _EVERYDAY_WORDS | fields
+    return [e for e in entries if own[0].section <= e.section <= own[-1].section or e.shape.field not in foreign]
 
 
 def _is_prose(shape: Shape, is_apart: bool) -> bool:
@@ -181,13 +190,14 @@ def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
     if name in _ONE_TOKEN_FIELDS:
         return entry.awaits_value and _is_token(line.body, name, is_apart=after_blank and not key.is_title)
     if not entry.more:
-        # What says `none` is complete, and `none` is a value however far below its key.
+        # Nothing continues an empty value such as `none`. A line that says `none` is the value of a blank key above it.
         if entry.value and is_empty(entry.value):
             return False
         if not entry.value and says_none(line.body):
             return True
     if after_blank and not (key.is_title and entry.awaits_value) and line.indent <= key.indent:
-        # A list may stand apart from its key. Under a template's last, empty field it is the author's own summary.
+        # A list may follow its key after a blank line. Not so for a receipt: that is usually a template's last field,
+        # and a list below it is the author's summary.
         is_loose_list = entry.awaits_value or (bool(entry.more) and entry.more[-1].is_bullet)
         is_actions = name in ACTION_FIELDS and entry.awaits_value and _first_action(line.body) in COMMON_ACTIONS
         if not (is_actions or (line.is_bullet and is_nested and is_loose_list)) or name is Field.TERMINAL_RECEIPT:
@@ -224,8 +234,8 @@ def _is_token(text: str, name: Field | None, *, is_apart: bool) -> bool:
 def _continues_list(entry: Entry, line: Shape, is_nested: bool) -> bool:
     name, previous = entry.shape.field, entry.more[-1].body if entry.more else entry.value
     if len(entry.more) > MAX_LIST_LENGTH:
-        return True  # it will be refused, so there is no need to look
-    if is_nested or (name in ACTION_FIELDS and bool(previous) and starts_with_condition(line.body)):
+        return True  # The list will be refused as too long, so its lines need no checking.
+    if is_nested or (name in ACTION_FIELDS and bool(previous) and qualifies_list(line.body)):
         return True
     if _FOOTER.match(line.body) or not _is_items(line.body, name):
         return False
@@ -233,7 +243,7 @@ def _continues_list(entry: Entry, line: Shape, is_nested: bool) -> bool:
         return True
     if name not in ACTION_FIELDS:
         return bool(_ID_LIKE.search(line.body))
-    # "Thanks" under a list is a sign-off, where "push" or "Merge" is one more action.
+    # A line is one more action if it is in lower case or known. So "Thanks" under a list is not.
     return line.body.lstrip("`")[:1].islower() or _first_action(line.body) in COMMON_ACTIONS
 
 

@@ -1,0 +1,1 @@
+"""What the words in an action list mean."""

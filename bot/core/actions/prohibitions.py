@@ -1,0 +1,174 @@
+"""What one item of `PROHIBITED_ACTIONS` prohibits: every action that it mentions, unless it names a narrower thing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from bot.core.actions.grants import QUALIFIERS
+from bot.core.actions.vocabulary import CHECKS, TRUNKS, Kind
+from bot.core.actions.words import COMMON_ACTIONS, Word, hyphenated, kinds_of, outside_conditions, words_in
+
+_ON_A_BRANCH = frozenset({"push", "force-push", "commit", "edit"})
+_BRANCHES = frozenset({Kind.BRANCH, Kind.TRUNK, Kind.ELSEWHERE})
+_VERBS = frozenset({Kind.ACTION, Kind.CHANGE, Kind.VERB})
+# These add nothing to a prohibition.
+PLAIN = frozenset({Kind.FILLER, Kind.ALL, Kind.NEGATION, Kind.LINK, Kind.YES, Kind.JOIN, Kind.OPEN, Kind.CLOSE})
+_BRACKET = re.compile(r"\([^()]*+\)")
+_SEPARATORS = re.compile(r"[/-]+")
+
+Part = list[Word]
+
+
+def prohibited_by(item: str, branch: str) -> set[str]:
+    """The known actions that this item prohibits while `branch` is the live one."""
+    if item in COMMON_ACTIONS:
+        return _with_force({item})
+    words = words_in(_BRACKET.sub(_unless_permission, item))
+    if (everything := _everything(words)) is not None:
+        return everything
+    main = outside_conditions(words)
+    parts = _parts(_with_paths(main if _VERBS & kinds_of(main) else words))
+    kinds = kinds_of(main)
+    reaches_here = _reaches(branch, item, kinds)
+    is_japanese = any(word.text in ("の", "への", "へ", "に", "を") for word in words)
+    prohibited: set[str] = set()
+    # English puts a shared object after the last verb, and Japanese before the first.
+    neighbour: Part = []
+    for part in parts if is_japanese else reversed(parts):
+        actions = _actions(part, is_japanese)
+        is_bare = bool(actions) and kinds_of(part) <= PLAIN | _VERBS | {Kind.FORCE, Kind.CONDITION}
+        for action in actions:
+            scope = neighbour if is_bare and "-/-" not in item and _shares(action, neighbour) else part
+            if action not in _ON_A_BRANCH or Kind.ALSO in kinds or not _is_narrower(action, scope, reaches_here):
+                prohibited.add(action)
+        neighbour = neighbour if is_bare else part
+    if Kind.ALSO in kinds and "force-push" in prohibited and any(word.action == "push" for word in main[:2]):
+        prohibited.add("push")
+    return _with_force(prohibited)
+
+
+def names_custom(item: str, action: str) -> bool:
+    """Whether the item mentions an action that is not in the vocabulary, other than as the object of another verb."""
+    if item == action:
+        return True
+    wanted, words = words_in(action), outside_conditions(words_in(item))
+    if not wanted or (Kind.VERB in kinds_of(words[:1] + words[-1:]) and Kind.VERB not in kinds_of(wanted)):
+        return False
+    return any(words[at : at + len(wanted)] == wanted for at, word in enumerate(words) if word == wanted[0])
+
+
+def _with_force(actions: set[str]) -> set[str]:
+    return actions | {"force-push"} if "push" in actions else actions
+
+
+def _unless_permission(bracket: re.Match[str]) -> str:
+    """Drops a bracket like `(a normal push is fine)`."""
+    kinds = kinds_of(words_in(bracket[0]))
+    return "" if Kind.YES in kinds and kinds.isdisjoint(QUALIFIERS) else bracket[0]
+
+
+def _everything(words: Sequence[Word]) -> set[str] | None:
+    """The actions in `everything` or `all except review`. None for any other item."""
+    kinds = kinds_of(words) - PLAIN - {Kind.CONDITION}
+    actions = {word.action for word in words if word.action}
+    first = next((word for word in words if word.kind not in PLAIN), None)
+    is_exception = kinds == {Kind.EXCEPT, Kind.ACTION} and first is not None and first.kind is Kind.EXCEPT
+    if Kind.ALL in kinds_of(words) and (is_exception or not kinds) and Kind.NEGATION not in kinds_of(words[1:]):
+        return set(COMMON_ACTIONS - actions)
+    return None
+
+
+def _with_paths(words: Sequence[Word]) -> list[Word]:
+    """Joins what a slash makes one name: a branch after `push to`, or a path in `edit deploy/**` or `src/の編集`."""
+    is_edit = any(word.action == "edit" or word.kind is Kind.CHANGE for word in words)
+    is_push = any(word.action in _ON_A_BRANCH for word in words)
+    joined: list[Word] = []
+    in_name = False  # the last word is a name that ends in a slash
+    for word, following in pairwise([*words, Word("", Kind.FILLER)]):
+        after_to = bool(joined) and is_push and joined[-1].kind is Kind.TO
+        if in_name and word.kind not in (Kind.FILLER, Kind.TO, Kind.CLOSE):
+            in_name = word.text == "/" or following.text == "/"
+        elif following.text == "/" and _starts_name(word, joined, is_edit=is_edit, after_to=after_to):
+            joined.append(Word(f"{word.text}/", Kind.THING))
+            in_name = True
+        else:
+            in_name = False
+            joined.append(Word(word.text, Kind.BRANCH) if after_to and word.text == "release" else word)
+    return joined
+
+
+def _starts_name(word: Word, before: Sequence[Word], *, is_edit: bool, after_to: bool) -> bool:
+    if word.action:
+        return after_to or (bool(before) and (before[-1].action == "edit" or before[-1].kind is Kind.CHANGE))
+    is_folder = word.kind in (Kind.UNKNOWN, Kind.THING) and word.text.isascii()
+    return is_folder and (after_to or is_edit)
+
+
+def _parts(words: Sequence[Word]) -> list[Part]:
+    parts: list[Part] = [[]]
+    for word in words:
+        if word.kind is Kind.JOIN:
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return [part for part in parts if part]
+
+
+def _actions(part: Part, is_japanese: bool) -> set[str]:
+    """The actions that a part is about. In `skip tests` and `push commits`, the second word is only an object."""
+    kinds = kinds_of(part)
+    verbs = list(_verbs(part, is_japanese))
+    actions = {word.action for word in verbs if word.action}
+    if not actions and Kind.CHANGE in kinds and kinds.isdisjoint({Kind.UNKNOWN, Kind.VERB}):
+        actions = {"edit"}
+    if Kind.FORCE in kinds and ("push" in actions or kinds <= PLAIN | {Kind.FORCE}):
+        is_only_forced = sum(word.action == "push" for word in verbs) < 2
+        actions = (actions - {"push"} if is_only_forced else actions) | {"force-push"}
+    return actions
+
+
+def _verbs(part: Part, is_japanese: bool) -> Iterator[Word]:
+    places = [at for at, word in enumerate(part) if word.kind in _VERBS]
+    head = (max if is_japanese else min)(places, default=0)
+    in_bracket = False
+    for at, (word, following) in enumerate(pairwise([*part, Word("", Kind.FILLER)])):
+        in_bracket = word.kind is Kind.OPEN or (in_bracket and word.kind is not Kind.CLOSE)
+        if word.kind not in _VERBS:
+            continue
+        is_noun = word.text.endswith(("s", "ed")) or following.text in ("の", "を") or following.kind is Kind.THING
+        is_object = word.action in CHECKS | {"commit", "edit"} or following.kind is Kind.THING or word.text == "pushed"
+        is_aside = word.action in CHECKS and (in_bracket or part[head].kind is Kind.VERB)
+        if at == head or not ((is_noun and is_object) or is_aside):
+            yield word
+
+
+def _shares(action: str, neighbour: Part) -> bool:
+    """Whether the neighbour's object is this action's too, as in `commit or push to main`."""
+    theirs = {word.action for word in neighbour}
+    if action == "edit":
+        return bool(kinds_of(neighbour) & {Kind.VERB, Kind.CHANGE}) and Kind.THING in kinds_of(neighbour)
+    is_merge_to = "merge" in theirs and all(word.text != "into" for word in neighbour)
+    return is_merge_to or not theirs.isdisjoint({"push", "force-push", "commit"})
+
+
+def _is_narrower(action: str, part: Part, reaches_here: bool) -> bool:
+    kinds = kinds_of(part)
+    has_path = any(word.kind is Kind.THING and word.text.endswith("/") for word in part)
+    is_clear = Kind.UNKNOWN not in kinds
+    if action == "edit" and (Kind.THING in kinds or any(word.action == "test" for word in part)):
+        return is_clear or has_path or Kind.OPEN not in kinds
+    if kinds & _BRANCHES or (Kind.TO in kinds and has_path) or kinds >= {Kind.HERE, Kind.EXCEPT}:
+        return not reaches_here and (is_clear or Kind.TO in kinds)
+    return Kind.THING in kinds and is_clear and kinds.isdisjoint({Kind.EXCEPT, Kind.HERE})
+
+
+def _reaches(branch: str, item: str, kinds: set[Kind]) -> bool:
+    """Whether the branches that an item speaks of include the live one."""
+    text, pieces = _SEPARATORS.sub("-", item), _SEPARATORS.split(hyphenated(branch))
+    spellings = [re.escape("-".join(pieces)) + "(?![a-z0-9])", re.escape(pieces[0]) + "-?(?:branch|ブランチ)"]
+    spellings += [re.escape("-".join(pieces[:length])) + r"-?\*" for length in range(1, len(pieces))]
+    is_named = bool(branch and re.search(f"(?<![a-z0-9])(?:{'|'.join(spellings)})", text))
+    is_named |= Kind.TRUNK in kinds and branch in TRUNKS
+    if Kind.EXCEPT in kinds:
+        return not (is_named or (Kind.HERE in kinds and kinds.isdisjoint({Kind.BRANCH, Kind.TRUNK, Kind.THING})))
+    return is_named or Kind.HERE in kinds or kinds >= {Kind.BRANCH, Kind.ELSEWHERE}
