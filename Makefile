@@ -1,8 +1,10 @@
 PYTHON ?= python3
+SEEDS ?= 1-10
+STEPS ?= 120
 BIN := .venv/bin
 OCTOKIT := build/octokit/node_modules/@octokit
 
-.PHONY: run demo test lint schemas bench
+.PHONY: run demo test lint schemas soak bench
 
 run: .venv/.runtime
 	@$(BIN)/handoff serve
@@ -24,6 +26,10 @@ schemas: .venv/.development
 	npm install --silent --prefix build/octokit --no-save --no-package-lock \
 		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
 	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 3 -q tests/server tests/github
+
+# SEEDS is one number or a range. With POSTGRES_BIN set, each seed also runs on PostgreSQL.
+soak: .venv/.development
+	SOAK_SEEDS=$(SEEDS) SOAK_STEPS=$(STEPS) $(BIN)/pytest -n 3 -q tests/soak
 
 bench: .venv/.runtime
 	@$(BIN)/python -m benchmarks

@@ -1,0 +1,175 @@
+"""What people do in one repository. Each act changes the fake GitHub, and the model's history with it."""
+
+import time
+from collections import Counter
+from dataclasses import replace
+
+from tests.soak.model import BANS, GRANTS, ID, INSIDERS, SHA, Commit, Pull, Text, Words
+
+OUTSIDERS = ("visitor", "passer-by", "unknown[bot]")
+ACTIONS = ("edit", "push", "merge")
+# Work moves on to newer pull requests, because any later event would mend a mistake before it is compared.
+IN_HAND = 2
+
+
+def markdown(words):
+    lines = "\n".join(f"{name}: {value}" for name, value in words.fields.items())
+    commands = {
+        "sync": f"sync {words.fields.get(SHA)}",
+        "set": f"set {lines}",
+        "check": f"check {words.action} {words.handed or ''}".strip(),
+        "status": "status",
+    }
+    return f"/handoff {commands[words.command]}" if words.command else lines or "Thanks for the work."
+
+
+class People:
+    """Their choices depend only on the random numbers, never on what the App has done."""
+
+    def __init__(self, repo, random):
+        self.repo = repo
+        self.random = random
+        self.history = {}  # by number: each state, with the time just before it began
+        self.acts_by = Counter()
+        self._written = {}  # the fake's comments and reviews, by id
+        repo.permissions["maintainer"] = "maintain"
+
+    @property
+    def pulls(self):
+        return [states[-1][1] for states in self.history.values()]
+
+    def act(self):
+        """Does one thing, and says what."""
+        began = time.monotonic()
+        pull = self.random.choice(self.pulls[-IN_HAND:]) if self.history else None
+        pull, said = self._choose(pull)(pull)
+        self.history.setdefault(pull.number, []).append((began, pull))
+        return f"#{pull.number} {said}"
+
+    def _choose(self, pull):
+        if len(self.history) < IN_HAND:
+            return self._open
+        weights = {
+            self._open: 5,
+            self._push: 2 * pull.open,
+            self._take_another_head: 2 * pull.open,
+            self._describe: 3,
+            self._write: 12,
+            self._edit: 2 * bool(pull.texts),
+            self._delete: 2 * any(not text.is_review for text in pull.texts),
+            self._delete_summary: 0.5,
+            self._close_or_reopen: 1 if pull.open else 8,
+        }
+        return self.random.choices(list(weights), list(weights.values()))[0]
+
+    def _open(self, other):
+        number = len(self.history) + 1
+        branch, author = f"work-{number}", self.random.choice((*INSIDERS, "dev", OUTSIDERS[0]))
+        if other and self.random.random() < 0.4:
+            self.repo.move_branch(branch, other.head.sha)
+        else:
+            self.repo.commit(branch)
+        pull = Pull(number, author, branch, self._tip(branch), Words())
+        words = self._description(pull)
+        self.repo.open_pull(branch, markdown(words), author)
+        return replace(pull, description=words), f"opened by {author} at {pull.head.sha[:7]}: {markdown(words)!r}"
+
+    def _push(self, pull):
+        sha = self._fake(pull).push()
+        return replace(pull, head=self._tip(pull.branch)), f"pushed to {sha[:7]}"
+
+    def _take_another_head(self, pull):
+        head = self.random.choice(self.pulls).head
+        if head == pull.head:
+            return self._push(pull)
+        self.repo.move_branch(pull.branch, head.sha)
+        return replace(pull, head=head), f"force-pushed to {head.sha[:7]}"
+
+    def _describe(self, pull):
+        words = self._description(pull)
+        self.acts_by[pull.author] += 1
+        self._fake(pull).edit(markdown(words))
+        return replace(pull, description=words), f"described as {markdown(words)!r}"
+
+    def _write(self, pull):
+        author = self.random.choice((*INSIDERS, *INSIDERS, pull.author, *OUTSIDERS))
+        words, is_review = self._words(pull), self.random.random() < 0.25
+        self.acts_by[author] += 1
+        if is_review:
+            written = self._fake(pull).review(author, "COMMENTED", body=markdown(words))
+        else:
+            written = self._fake(pull).comment(markdown(words), author)
+        self._written[written.id] = written
+        text = Text(written.id, author, written.submitted_at if is_review else written.created_at, is_review, words)
+        said = f"{'review' if is_review else 'comment'} {text.id} by {author}: {markdown(words)!r}"
+        return replace(pull, texts=(*pull.texts, text)), said
+
+    def _edit(self, pull):
+        old, words = self.random.choice(pull.texts), self._words(pull)
+        self.acts_by[old.author] += 1
+        if old.is_review:
+            self._fake(pull).edit_review(self._written[old.id], markdown(words))
+        else:
+            self._written[old.id].edit(markdown(words))
+        texts = tuple(replace(text, words=words) if text is old else text for text in pull.texts)
+        return replace(pull, texts=texts), f"{old.id} edited to {markdown(words)!r}"
+
+    def _delete(self, pull):
+        old = self.random.choice([text for text in pull.texts if not text.is_review])
+        self._written[old.id].delete()
+        return replace(pull, texts=tuple(text for text in pull.texts if text is not old)), f"{old.id} deleted"
+
+    def _delete_summary(self, pull):
+        fake = self._fake(pull)
+        with fake.gh.webhooks.change():
+            for comment in fake.bot_comments:
+                if comment.body == fake.summary:
+                    comment.delete()
+                    break
+        return pull, "summary deleted, if it had one"
+
+    def _close_or_reopen(self, pull):
+        (self._fake(pull).close if pull.open else self._fake(pull).reopen)()
+        return replace(pull, open=not pull.open), "closed" if pull.open else "reopened"
+
+    def _description(self, pull):
+        if self.random.random() < 0.1:
+            return Words()
+        return Words({ID: f"item-{pull.number}", SHA: self._sha(pull), GRANTS: self._actions()})
+
+    def _words(self, pull):
+        random = self.random
+        extra = random.choice(
+            [
+                {GRANTS: self._actions()},
+                {BANS: random.choice(ACTIONS)},
+                {"EXECUTOR": random.choice(("Codex", "Cursor"))},
+                {"BRANCH": random.choice((pull.branch, pull.branch, "elsewhere"))},
+            ]
+        )
+        check = Words(command="check", action=random.choice((*ACTIONS, "read")))
+        choices = [
+            (1, Words()),
+            (2, Words({ID: f"item-{pull.number}", SHA: self._sha(pull)} | extra)),
+            (0.5, Words({ID: f"other-{pull.number}"} | extra)),
+            (3, Words({SHA: self._sha(pull)}, "sync")),
+            (2, Words(extra, "set")),
+            (2, check),
+            (2, replace(check, handed=self._sha(pull))),
+            (0.5, Words(command="status")),
+        ]
+        return random.choices([words for _, words in choices], [weight for weight, _ in choices])[0]
+
+    def _sha(self, pull):
+        """Mostly the head, and otherwise any commit."""
+        return pull.head.sha if self.random.random() < 0.75 else self.random.choice(list(self.repo.store.commits))
+
+    def _actions(self):
+        return ", ".join(self.random.sample(ACTIONS, self.random.randint(1, len(ACTIONS))))
+
+    def _tip(self, branch):
+        sha = self.repo.branches[branch]
+        return Commit(sha, self.repo.store.commits[sha].date)
+
+    def _fake(self, pull):
+        return self.repo.pulls[pull.number]
