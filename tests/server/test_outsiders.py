@@ -128,3 +128,15 @@ def test_a_locked_pull_request_gets_its_status_and_is_answered_once_unlocked(app
     app.settle()
     assert replies(asked)
     assert pr.summary
+
+
+@sqlite_only
+def test_the_last_reading_of_a_budget_is_tried_again_after_a_failure(app, repo, pr):
+    for _ in range(4):
+        pr.comment("/handoff help", "outsider")
+        app.settle()
+    app.gh.fail("GET", f"{repo.full_name}/commits/.*/pulls")
+    asked = pr.comment("/handoff help", "outsider")
+    app.settle()
+    assert [status.state for status in repo.statuses(pr.head)] == ["success", "error", "success"]
+    assert asked.reactions

@@ -33,5 +33,5 @@ class Caches:
     def __init__(self) -> None:
         self.policies = Cache[Policy](most=256, seconds=600)
         self.writers = Cache[bool](most=4096, seconds=60)
-        self.outsiders = Cache[list[float]](most=4096, seconds=3600)  # when each one's events were read
+        self.outsiders = Cache[set[float]](most=4096, seconds=3600)  # each reading, by the time of its newest event
         self.fetchers = ThreadPoolExecutor(16)  # two for each running job

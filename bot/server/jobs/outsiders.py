@@ -16,9 +16,9 @@ def needs_reading(context: JobContext) -> bool:
     If it can have, as by a patch on their own pull request, their events are gathered for a while and read at once.
     """
     changes = context.job.changes
-    if len(changes) < len(context.job.nudges):
+    if context.job.attempts or len(changes) < len(context.job.nudges):  # A failed attempt may have left UNVERIFIED.
         return True
-    if not all(change.stranger and len(_readings(context, change.stranger)) >= PER_OUTSIDER for change in changes):
+    if not all(change.stranger and _has_spent(context, change.stranger) for change in changes):
         return True
     if not any(change.may_patch for change in changes):
         return False
@@ -28,12 +28,16 @@ def needs_reading(context: JobContext) -> bool:
 
 
 def charge_outsiders(context: JobContext, thread: Thread) -> None:
-    """Counts this reading against the budget of each outsider who caused it."""
+    """Counts this reading against the budget of each outsider who caused it, unless it only repeats one."""
     for login in {change.stranger for change in context.job.changes if change.stranger}:
         if not (thread.policy.trusts(login) or context.can_write(login)):
-            _readings(context, login).append(time.time())
+            _readings(context, login).add(context.job.changes[-1].heard_at)
 
 
-def _readings(context: JobContext, login: str) -> list[float]:
+def _has_spent(context: JobContext, login: str) -> bool:
+    return len(_readings(context, login) - {context.job.changes[-1].heard_at}) >= PER_OUTSIDER
+
+
+def _readings(context: JobContext, login: str) -> set[float]:
     """A new policy may trust the login, so it starts a new budget."""
-    return context.caches.outsiders.get((context.repository, context.stored.policy_edition, login), list)
+    return context.caches.outsiders.get((context.repository, context.stored.policy_edition, login), set)
