@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.conftest import sqlite_only
-from tests.harness import header, open_with_header
+from tests.harness import header, open_with_header, wait_for
 from tests.server.test_commands import replies
 
 LAG = 1.5
@@ -103,4 +103,18 @@ def test_steady_changes_do_not_keep_the_status_waiting(app, repo, pr):
     while pr.status.state == "success" and time.monotonic() < deadline:
         patch.edit(header("0" * 40, NEXT_ACTION=time.monotonic()))
         time.sleep(0.3)
+    assert pr.status.state == "failure"
+
+
+@sqlite_only
+def test_a_patch_that_is_listed_only_after_its_deletion_does_not_stay_in_force(app, repo, pr):
+    pr.push()
+    app.settle()
+    repo.lag = {"comments": 6}
+    patch = pr.comment(header(pr.head))
+    time.sleep(3)
+    patch.delete()
+    wait_for(lambda: any(comment.id == patch.id for comment in pr.as_read("comments").comments))
+    pr.edit(title="Read while the patch is listed")
+    app.settle()
     assert pr.status.state == "failure"

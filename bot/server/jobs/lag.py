@@ -12,18 +12,19 @@ from bot.server.queue.nudges import Change, Job
 class Lag(Enum):
     NONE = auto()
     BRIEF = auto()  # Wait, and publish nothing yet.
-    STEADY = auto()  # Changes keep coming, so publish what was read, and then read again.
+    STEADY = auto()  # More is still to appear, so publish what was read, and then read again.
     LASTING = auto()  # GitHub may never show it, as when it hides spam. Believe it, and let a sweep read again.
 
 
 def lag_of(job: Job, thread: Thread) -> Lag:
     last = {(change.kind, change.id): change for change in job.changes}.values()
     unshown = [] if thread.too_long else [change for change in last if not _is_shown(change, thread)]
-    if not unshown:
-        return Lag.NONE
     too_old = time.time() - LAG_SECONDS
     if all(change.heard_at < too_old for change in unshown):
-        return Lag.LASTING
+        replaced = [change for change in job.changes if change not in last and change.heard_at >= too_old]
+        if any(_may_yet_appear(change, thread) for change in replaced):
+            return Lag.STEADY
+        return Lag.LASTING if unshown else Lag.NONE
     return Lag.STEADY if job.changes[0].heard_at < too_old else Lag.BRIEF
 
 
@@ -47,6 +48,15 @@ def _is_shown(change: Change, thread: Thread) -> bool:
                 _is_newer(comment.updated_at, change) or change.digest == text_digest(comment.body)
             )
     return change.digest is None
+
+
+def _may_yet_appear(change: Change, thread: Thread) -> bool:
+    """A change that was undone looks like one that GitHub has yet to show, unless a timestamp tells them apart."""
+    if change.kind == "pull":
+        shown = [thread.pull.updated_at]
+    else:
+        shown = [c.updated_at for c in thread.comments if c.id == change.id and c.updated_at and not c.is_review]
+    return not any(change.updated_at and moment.timestamp() >= change.updated_at for moment in shown)
 
 
 def _is_newer(updated_at: datetime | None, change: Change) -> bool:
