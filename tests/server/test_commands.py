@@ -161,7 +161,7 @@ def test_evidence_says_what_github_will_not(ask, app, pr, repo):
     assert "Rulesets could not be read (GitHub answered 403: Upgrade to GitHub Pro)" in answer
 
 
-def test_the_brief_of_a_three_step_lineage_fits_a_screen(ask, repo):
+def test_the_brief_of_a_three_step_lineage_fits_a_screen(app, ask, repo):
     context = "entry: [README.md]\nrules: [ops/*.md]\nparticipants: {critic: [critic.md], judge: [judge.md]}"
     files = dict.fromkeys(["ops/規則 1.md", "critic.md", "judge.md", "docs/README.md"], "text")
     open_with_header(repo, "a", "design", TERMINAL_RECEIPT="use half-up rounding").merge()
@@ -170,6 +170,7 @@ def test_the_brief_of_a_three_step_lineage_fits_a_screen(ask, repo):
     pr = open_with_header(repo, "c", "ui", PREDECESSOR_WORK_ITEM="api", ROLE="Judge", NEXT_ACTION="add the button")
     pr.push(message="Fix the label")
     repo.add_check(pr.head, "test", "failure")
+    app.settle()
     brief = ask(pr, "/handoff resume").replace("\u200b", "")
     links = [line.partition(f"/blob/{pin}/")[2] for line in brief.splitlines() if "/blob/" in line]
     assert links == ["README.md", "ops/%E8%A6%8F%E5%89%87%201.md", "judge.md"]

@@ -1,5 +1,6 @@
 """Putting the hook into an agent's settings, and taking it out. Everything else there is kept."""
 
+import codecs
 import json
 import shlex
 import shutil
@@ -7,7 +8,6 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-from bot.core.decoding import decode_text
 from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git
@@ -85,7 +85,8 @@ def _executable() -> str:
 
 def _load(path: Path) -> dict[str, Any]:
     try:
-        settings: dict[str, Any] = json.loads(decode_text(path.read_bytes()).strip("\ufeff \t\r\n") or "{}")
+        data = path.read_bytes()
+        settings: dict[str, Any] = json.loads(data) if data.removeprefix(codecs.BOM_UTF8).strip() else {}
         lists = list(settings.get("hooks", {}).values())
         if not all(isinstance(found, list) for found in (*lists, *(e.get("hooks", []) for es in lists for e in es))):
             raise TypeError
