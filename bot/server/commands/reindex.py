@@ -41,11 +41,12 @@ class _Rebuild:
         self._engine = engine
         self._installation = installation
         self._tell = tell
+        self._caches = Caches()
 
     def run(self, track: Track) -> int:
-        found = self._patiently(self._app.repositories, self._installation)
+        listed = self._patiently(self._app.repositories, self._installation)
         count = 0
-        for repository in found:
+        for repository in (repository for repository in listed if repository.has_pulls):
             try:
                 count += self._repository(repository.id, repository.name, track)
             except NotFoundError:
@@ -55,19 +56,34 @@ class _Rebuild:
         return count
 
     def _repository(self, repository: int, name: str, track: Track) -> int:
-        job = Job((Nudge(Reason.HISTORY, self._installation, repository),), (), 0)
-        context = JobContext.of(job, self._app, self._engine, Caches())
+        context = self._context(repository)
         with context.index() as index:
             context.save_repository(index, name=name)
             indexed = index.numbers()
         numbers = self._patiently(lambda: [pull.number for pull in context.repo.pulls("all")])
         for number in track(numbers, name):
-            self._patiently(_index_one, context, number)
+            self._patiently(self._index_one, repository, number)
         for number in indexed - set(numbers):
             if not context.repo.exists(number):
                 with context.index() as index:
                     index.remove(number)
         return len(numbers)
+
+    def _index_one(self, repository: int, number: int) -> None:
+        """Each pull request has a context of its own, so that a policy that changes meanwhile is read again."""
+        context, started = self._context(repository, number), time.time()
+        pull = context.repo.pull(number)
+        entry = live_entry(context, pull)
+        with context.index() as index:
+            context.save_repository(index, name=pull.repository.name)
+            if index.checked_at(number) < started:  # Otherwise a worker has recorded something newer meanwhile.
+                index.save(pull, entry, started)
+            if pull.open:
+                add_waiting(index.connection, [context.nudge(number, Reason.RECHECK)])
+
+    def _context(self, repository: int, number: int = 0) -> JobContext:
+        job = Job((Nudge(Reason.HISTORY, self._installation, repository, number),), (), 0)
+        return JobContext.of(job, self._app, self._engine, self._caches)
 
     def _patiently(self, call: Callable[..., Result], *arguments: object) -> Result:
         """Waits out a rate limit, and leaves the running App its reserve."""
@@ -80,15 +96,3 @@ class _Rebuild:
                     wait = limit_wait(error, 0)
             self._tell(f"Waiting {wait:.0f} s for GitHub's rate limit.")
             time.sleep(wait)
-
-
-def _index_one(context: JobContext, number: int) -> None:
-    started = time.time()
-    pull = context.repo.pull(number)
-    entry = live_entry(context, pull)
-    with context.index() as index:
-        context.save_repository(index, name=pull.repository.name)
-        if index.checked_at(number) < started:  # Otherwise a worker has recorded something newer meanwhile.
-            index.save(pull, entry, started)
-        if pull.open:
-            add_waiting(index.connection, [context.nudge(number, Reason.RECHECK)])
