@@ -1,34 +1,26 @@
 """The durable inbox. A nudge is stored as waiting, and given a job in the same transaction if there is room."""
 
-import threading
 import time
-from collections import deque
 from collections.abc import Collection, Iterable
-from concurrent.futures import Future
 from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
 
+from bot.server.queue.arrivals import Arrivals
 from bot.server.queue.dispatch import Sender
 from bot.server.queue.nudges import Change, Job, Nudge, Reason
+from bot.server.queue.turns import Turns
 from bot.server.store.database import insert, upsert
 from bot.server.store.tables import inbox, pauses
 
-# How many jobs an installation may have in the queue at once, so that its burst cannot delay another's event.
-JOBS_PER_INSTALLATION = 16
-
 _unfinished = inbox.c.done_at.is_(None)
-_due = (inbox.c.installation == sa.bindparam("own"), _unfinished, inbox.c.due_at <= sa.bindparam("now"))
-_IN_HAND = sa.select(inbox.c.key).where(*_due, inbox.c.queued == sa.true())
-_WAITING = (
-    sa.select(inbox.c.seq, inbox.c.key, inbox.c.reason, inbox.c.priority)
-    .where(*_due, inbox.c.queued == sa.false(), inbox.c.key.not_in(_IN_HAND.correlate(None)))
-    .order_by(inbox.c.priority, inbox.c.seq)
-    .limit(50)
-)
-_PAUSED_FROM = sa.select(sa.func.min(pauses.c.priority)).where(
-    pauses.c.installation == sa.bindparam("own"), pauses.c.until > sa.bindparam("now")
+# A row that another transaction has locked is left to it, since two that wait for each other's rows would deadlock.
+_free = sa.select(inbox.c.seq).where(inbox.c.seq == sa.bindparam("row")).with_for_update(skip_locked=True)
+_MARK_QUEUED = (
+    inbox.update()
+    .where(inbox.c.seq.in_(_free.correlate(None)), inbox.c.queued == sa.false())
+    .values(queued=True, due_at=sa.bindparam("now"))
 )
 
 
@@ -37,20 +29,11 @@ class Inbox:
         self._engine = engine
         self._sender = Sender(engine)
         self._insert = insert(engine, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
-        self._arrivals: deque[tuple[Nudge, Future[bool]]] = deque()
-        self._storing = threading.Lock()
+        self._arrivals = Arrivals(self._store)
 
     def add(self, nudge: Nudge) -> bool:
-        """Stores a nudge, or returns False if its delivery was stored before.
-
-        Nudges that arrive while a commit is under way are stored together in the next commit.
-        """
-        stored: Future[bool] = Future()
-        self._arrivals.append((nudge, stored))
-        with self._storing:
-            if not stored.done():
-                self._store([self._arrivals.popleft() for _ in range(len(self._arrivals))])
-        return stored.result()
+        """Stores a nudge, or returns False if its delivery was stored before. A slow database gives `TimeoutError`."""
+        return self._arrivals.add(nudge)
 
     def take(self, key: str) -> Job | None:
         """Reads the key's unfinished nudges as one job, if any is due.
@@ -75,16 +58,17 @@ class Inbox:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
             if job.live:
                 self._sender.enqueue(connection, job.target.key, seconds + 0.01)
-            # Background work is not started here, since in an outage it would all fail in quick succession.
-            # The watchdog starts one such job every few seconds.
-            self._promote(connection, job.target.installation, only_live=True)
+            # A failure starts no background work, since in an outage it would all fail in quick succession.
+            # The watchdog starts some every few seconds.
+            self._promote(connection, job.target.installation, background=not failed)
 
     def promote_all(self) -> None:
+        """Gives jobs to all whose turn it is, and in each installation to the longest wait, if that is overdue."""
         with self._engine.connect() as connection:
             waiting = connection.scalars(sa.select(inbox.c.installation).where(_unfinished).distinct()).all()
         for installation in waiting:
             with self._engine.begin() as connection:
-                self._promote(connection, installation)
+                self._promote(connection, installation, overdue=True)
 
     def rescue(self, seconds: float) -> None:
         """Enqueues again what has been due for this long, in case its job ended without saying so."""
@@ -96,47 +80,45 @@ class Inbox:
 
     def pause(self, installation: int, seconds: float, least: Reason = Reason.PUSHED) -> None:
         """Holds back the installation's work of this urgency and below: by default, all of it."""
-        held = {"installation": installation, "priority": least.priority, "until": time.time() + seconds}
         with self._engine.begin() as connection:
-            upsert(connection, pauses, held)
+            pause(connection, installation, seconds, least)
 
     def paused_for(self, installation: int) -> float:
         with self._engine.connect() as connection:
             until = connection.scalar(sa.select(pauses.c.until).filter_by(installation=installation, priority=0))
         return max(0.0, (until or 0.0) - time.time())
 
-    def _store(self, batch: list[tuple[Nudge, Future[bool]]]) -> None:
-        try:
-            with self._engine.begin() as connection:
-                results = [connection.scalar(self._insert, _row(nudge)) is not None for nudge, _ in batch]
-                for installation in sorted({nudge.installation for nudge, _ in batch}):
-                    self._promote(connection, installation)
-        except Exception as error:
-            for _, stored in batch:
-                stored.set_exception(error)
-        else:
-            for (_, stored), result in zip(batch, results, strict=True):
-                stored.set_result(result)
+    def _store(self, nudges: list[Nudge]) -> list[bool]:
+        with self._engine.begin() as connection:
+            stored = [connection.scalar(self._insert, _row(nudge)) is not None for nudge in nudges]
+            background = not all(nudge.reason.live for nudge in nudges)
+            for installation in sorted({nudge.installation for nudge in nudges}):
+                self._promote(connection, installation, background=background)
+        return stored
 
-    def _promote(self, connection: sa.Connection, installation: int, *, only_live: bool = False) -> None:
-        """Gives jobs to waiting nudges: to live ones while there is room, and to another only if no job is queued.
+    def _promote(
+        self, connection: sa.Connection, installation: int, *, background: bool = True, overdue: bool = False
+    ) -> None:
+        """Gives a job to each of the installation's waiting nudges whose turn it is.
 
-        Two processes may both give one a job, which is harmless, or both leave it, which `promote_all` mends.
+        Two processes can do this at the same moment. If both give a key a job, the second job finds nothing to do.
+        If both leave a nudge waiting, the watchdog's next `promote_all` gives it a job.
         """
         now = time.time()
-        own = {"own": installation, "now": now}
-        in_hand = set(connection.scalars(_IN_HAND, own))
-        if len(in_hand) >= JOBS_PER_INSTALLATION or not (waiting := connection.execute(_WAITING, own).all()):
-            return
-        paused_from = connection.scalar(_PAUSED_FROM, own)
-        for row in waiting:
-            room = JOBS_PER_INSTALLATION if Reason(row.reason).live else 0 if only_live else 1
-            if len(in_hand) >= room or (paused_from is not None and row.priority >= paused_from):
-                return
-            if row.key not in in_hand:
-                in_hand.add(row.key)
-                connection.execute(inbox.update().where(inbox.c.seq == row.seq).values(queued=True, due_at=now))
+        turns = Turns(connection, installation, now)
+        rows = turns.overdue() if overdue else []
+        rows += turns.live()
+        rows += turns.background() if background else []
+        for row in rows:
+            if connection.execute(_MARK_QUEUED, {"row": row.seq, "now": now}).rowcount:
                 self._sender.enqueue(connection, row.key)
+
+
+def pause(connection: sa.Connection, installation: int, seconds: float, least: Reason = Reason.PUSHED) -> None:
+    """Does what `Inbox.pause` does, within the caller's transaction."""
+    upsert(
+        connection, pauses, {"installation": installation, "priority": least.priority, "until": time.time() + seconds}
+    )
 
 
 def add_waiting(connection: sa.Connection, nudges: Iterable[Nudge]) -> None:
@@ -153,6 +135,12 @@ def is_waiting(connection: sa.Connection, installation: int, reason: Reason, bes
     """Whether work of this kind is waiting. Work that has failed before is left out, so that it holds up nothing."""
     waiting = inbox.select().filter_by(installation=installation, queued=False, priority=reason.priority, attempts=0)
     return connection.execute(waiting.where(_unfinished, inbox.c.seq.not_in(besides)).limit(1)).first() is not None
+
+
+def has_work(connection: sa.Connection, key: str) -> bool:
+    return (
+        connection.execute(sa.select(inbox.c.seq).where(inbox.c.key == key, _unfinished).limit(1)).first() is not None
+    )
 
 
 def backlog(engine: sa.Engine) -> tuple[int, float | None]:

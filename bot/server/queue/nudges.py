@@ -25,7 +25,7 @@ class Reason(StrEnum):
 
     @property
     def live(self) -> bool:
-        """Live nudges run at once. The others wait until their installation is idle, and run one at a time."""
+        """Live nudges run at once. The others give way to them, and run one at a time."""
         return self.priority <= Reason.POLICY.priority
 
     @property

@@ -27,7 +27,7 @@ inbox = Table(
     Index("inbox_by_key", "key", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
     Index(
         "inbox_by_turn",
-        *("installation", "queued", "priority", "seq"),
+        *("installation", "queued", "priority", "due_at", "seq"),
         sqlite_where=_UNFINISHED,
         postgresql_where=_UNFINISHED,
     ),
