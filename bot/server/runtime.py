@@ -1,13 +1,12 @@
 """What a running process holds."""
 
-import sqlalchemy as sa
-
 from bot.github.app import App
 from bot.server.credentials import Credentials
 from bot.server.queue.inbox import Inbox
 from bot.server.queue.nudges import Nudge
 from bot.server.settings import Settings
 from bot.server.store.database import open_engine
+from bot.server.store.health import Health
 from bot.server.worker.process import Worker
 
 
@@ -17,6 +16,7 @@ class Runtime:
         self.settings = settings
         self.credentials: Credentials | None = None
         self.engine = open_engine(settings.database)
+        self.health = Health(self.engine)
         self._inbox = Inbox(self.engine)
         self._worker: Worker | None = None
 
@@ -35,14 +35,6 @@ class Runtime:
         if stored and self._worker:
             self._worker.wake()
         return stored
-
-    def database_answers(self) -> bool:
-        try:
-            with self.engine.connect() as connection:
-                connection.execute(sa.text("SELECT 1 FROM alembic_version"))
-        except sa.exc.SQLAlchemyError:
-            return False
-        return True
 
     def stop(self) -> None:
         if self._worker:

@@ -11,8 +11,10 @@ from bot.server.manifest import load_manifest
 from bot.server.queue import heartbeats
 from bot.server.schema import existing_database, missing_file
 from bot.server.settings import WEBHOOK_PATH, Settings, StartupError
+from bot.server.store.health import find_problem
 
 _LEVELS = ["none", "read", "write", "admin"]
+_REVIEW_EVENT = "pull_request_review"  # the App works without it
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,9 @@ def _database(settings: Settings) -> Result:
         return Result("database", writable, f"none yet; `handoff serve` {'will' if writable else 'cannot'} make {path}")
     try:
         with existing_database(settings) as engine:
+            if problem := find_problem(engine, thorough=True):
+                fix = "If its disk is full, make room. If it is damaged, restore a backup or start with an empty one."
+                return Result("database", False, f"The database cannot be used ({problem}). {fix}")
             workers = heartbeats.alive(engine, settings.handoff_worker_timeout_seconds)
             running = f"{workers} running" if workers else "none running; start `handoff serve` or `handoff worker`"
             return Result("database", True, f"{engine.dialect.name}; workers: {running}")
@@ -57,6 +62,12 @@ def _github(settings: Settings, app: App) -> Iterator[Result]:
     hook = app.webhook_url()
     yield _webhook(settings, app, hook)
     yield _grant("App", profile.grant, bool(hook), "Add them on the App's settings page.")
+    if hook and _REVIEW_EVENT not in profile.grant.events:
+        advice = (
+            f"The App does not get {_REVIEW_EVENT}, so a review is seen late. On the App's settings page, under"
+            ' "Permissions & events", tick "Pull request review". It needs no new permission.'
+        )
+        yield Result("reviews", True, advice)
     installations = app.installations()
     if not installations:
         yield Result("installations", False, f"There are none. Install the App at {profile.url}/installations/new")
@@ -96,5 +107,6 @@ def _grant(subject: str, grant: Grant, needs_events: bool, fix: str) -> Result:
         for name, level in wanted.items()
         if _LEVELS.index(grant.permissions.get(name, "none")) < _LEVELS.index(level)
     ]
-    missing += [f"event {event}" for event in manifest["default_events"] if needs_events and event not in grant.events]
+    events = [event for event in manifest["default_events"] if needs_events and event != _REVIEW_EVENT]
+    missing += [f"event {event}" for event in events if event not in grant.events]
     return Result(subject, not missing, f"Missing {', '.join(missing)}. {fix}" if missing else "has all it needs")

@@ -19,7 +19,7 @@ from bot.server.public_address import check_public_address
 from bot.server.settings import Settings, StartupError, load_settings
 
 if TYPE_CHECKING:
-    from flask import Flask
+    from wsgiref.types import WSGIApplication
 
     from bot.server.runtime import Runtime
 
@@ -75,8 +75,7 @@ class _Server(BaseApplication):  # type: ignore[misc]
         options = {
             "bind": f"fd://{self._descriptor}",
             "workers": 1,  # set-up and the caches live in one process; more capacity comes from more servers
-            "worker_class": "gthread",
-            "threads": 8,
+            "worker_class": "bot.server.web.receiver.Receiver",
             "graceful_timeout": 25,
             "loglevel": "warning",
             "control_socket_disable": True,
@@ -86,7 +85,9 @@ class _Server(BaseApplication):  # type: ignore[misc]
         for name, value in options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> "Flask":
+    def load(self) -> "WSGIApplication":
+        from werkzeug.middleware.proxy_fix import ProxyFix
+
         from bot.server.logs import configure_logs
         from bot.server.runtime import Runtime
         from bot.server.web.routes import create_app
@@ -96,7 +97,8 @@ class _Server(BaseApplication):  # type: ignore[misc]
         # The credentials are read again, because set-up may have stored them since the supervisor started.
         if credentials := load_credentials(self._settings):
             self._runtime.activate(credentials)
-        return create_app(self._runtime, self._token)
+        # Behind a proxy that ends TLS, the set-up page must give the browser an https address to come back to.
+        return ProxyFix(create_app(self._runtime, self._token), x_for=0, x_proto=1)
 
     def _announce(self, arbiter: Any) -> None:
         print(f"Handoff is listening on {self._address}", flush=True)

@@ -13,12 +13,14 @@ def open_engine(url: str) -> sa.Engine:
         engine = sa.create_engine(url, pool_size=10, max_overflow=30, hide_parameters=True)
         sa.event.listen(engine, "connect", _tune_sqlite)
         return engine
-    # GitHub waits ten seconds for an answer, so a database that has gone silent must fail sooner than that.
+    # A worker holds one more connection outside the pool, on which DBOS listens. Two processes then use 14 of a small
+    # plan's 20, which leaves room for `doctor` or a migration. Never ask for a connection while holding one: eight
+    # jobs that did so would wait for each other.
     timeouts = {"connect_timeout": 5, "tcp_user_timeout": 8000}
     return sa.create_engine(
         url,
-        pool_size=5,
-        max_overflow=10,
+        pool_size=6,
+        max_overflow=0,
         pool_timeout=8,
         pool_pre_ping=True,
         hide_parameters=True,

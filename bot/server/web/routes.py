@@ -2,26 +2,23 @@
 
 import hmac
 import json
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qs
 
 import sqlalchemy as sa
 import structlog
-from flask import Flask, Response, make_response, request
+from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
-from werkzeug.exceptions import ClientDisconnected
 
 from bot.server import metrics
 from bot.server.jobs.events import MalformedError, nudge_for
 from bot.server.runtime import Runtime
 from bot.server.settings import WEBHOOK_PATH
+from bot.server.web.receiver import MAX_BODY_BYTES
 from bot.server.web.setup import setup_page
 
 log = structlog.get_logger()
-MAX_BODY_BYTES = 25 * 2**20
-_CHUNK_BYTES = 2**16
 
 
 def create_app(runtime: Runtime, setup_token: str) -> Flask:
@@ -30,9 +27,9 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
 
     @app.post(WEBHOOK_PATH)
     def webhook() -> ResponseReturnValue:
-        body = _body()
-        if body is None:
-            return _too_large()
+        if (request.content_length or 0) > MAX_BODY_BYTES:  # The receiver also gives a chunked body its length.
+            return {"error": "The body is over 25 MiB."}, 413
+        body = request.get_data()
         if not (credentials := runtime.credentials):
             return {"error": "Handoff is not set up yet. Open the link that it printed at start."}, 503
         event, delivery = request.headers.get("X-GitHub-Event", ""), request.headers.get("X-GitHub-Delivery", "")
@@ -49,9 +46,9 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
             return {"result": "ignored"}, 200
         try:
             stored = runtime.accept(replace(nudge, delivery=delivery))
-        except sa.exc.SQLAlchemyError as error:
+        except (sa.exc.SQLAlchemyError, TimeoutError) as error:
             log.error("event not stored", delivery=delivery, error=type(error).__name__)
-            return {"error": "The database is unavailable, so the event was not stored."}, 503
+            return {"error": "The database is unavailable, so the event may not have been stored."}, 503
         return {"result": "queued" if stored else "duplicate"}, 202
 
     @app.get("/healthz")
@@ -62,11 +59,11 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
     def readyz() -> ResponseReturnValue:
         if not runtime.credentials:
             return {"status": "not set up"}, 503
-        return {"status": "ok"} if runtime.database_answers() else ({"status": "database unavailable"}, 503)
+        return {"status": "ok"} if runtime.health.is_good() else ({"status": "database unavailable"}, 503)
 
     @app.get("/metrics")
     def prometheus() -> ResponseReturnValue:
-        text = metrics.exposition(runtime.engine, runtime.settings.handoff_worker_timeout_seconds)
+        text = metrics.exposition(runtime.engine, runtime.health, runtime.settings.handoff_worker_timeout_seconds)
         return text, {"Content-Type": "text/plain; version=0.0.4; charset=utf-8"}
 
     @app.after_request
@@ -76,30 +73,6 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
         return response
 
     return app
-
-
-def _body() -> bytes | None:
-    """The request's body, or None if it is too long, whether or not it declares its length."""
-    if (request.content_length or 0) > MAX_BODY_BYTES:
-        return None
-    body = bytearray()
-    while len(body) <= MAX_BODY_BYTES and (chunk := request.stream.read(_CHUNK_BYTES)):
-        body += chunk
-    return bytes(body) if len(body) <= MAX_BODY_BYTES else None
-
-
-def _too_large() -> Response:
-    response, stream = make_response({"error": "The body is over 25 MiB."}, 413), request.stream
-
-    @response.call_on_close
-    def discard_the_rest() -> None:
-        """Reads and drops the rest of the body. A sender that is cut off while sending never sees the answer."""
-        with suppress(OSError, ClientDisconnected):
-            for _ in range(4 * MAX_BODY_BYTES // _CHUNK_BYTES):
-                if not stream.read(_CHUNK_BYTES):
-                    return
-
-    return response
 
 
 def _is_signed(body: bytes, secret: str) -> bool:
