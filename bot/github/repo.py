@@ -49,6 +49,11 @@ class Repo:
         """The most recently changed first, fetched as they are consumed."""
         return map(shapes.pull, self.api.pages(f"{self.path}/pulls", state=state, sort="updated", direction="desc"))
 
+    def latest_pulls(self, count: int) -> list[Pull]:
+        """The start of `pulls("all")`, without the cost of a whole page."""
+        found = self.api.get(f"{self.path}/pulls", state="all", sort="updated", direction="desc", per_page=count)
+        return [shapes.pull(data) for data in found]
+
     def pulls_from(self, owner: str, branch: str) -> list[Pull]:
         """Newest first. GitHub ignores a filter that it cannot use, so the branch is checked here too."""
         pulls = map(shapes.pull, self.api.pages(f"{self.path}/pulls", state="all", head=f"{owner}:{branch}"))

@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     handoff_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("handoff"))
     handoff_public_url: str | None = None
     handoff_sweep_seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
+    handoff_recheck_seconds: float = Field(default=12 * 3600, ge=1, allow_inf_nan=False)
     handoff_worker_timeout_seconds: float = Field(default=30, ge=1, allow_inf_nan=False)
 
     @model_validator(mode="before")

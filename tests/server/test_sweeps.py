@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.server.store import tables
 from tests.harness import HANDOFF, Server, header, open_with_header, wait_for
@@ -14,7 +15,7 @@ def run(server, *command, **settings):
 
 
 def test_without_webhooks_sweeps_find_everything_and_cost_nothing_when_idle(gh, tmp_path, database):
-    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="0.5", **database) as server:
+    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="0.5", HANDOFF_RECHECK_SECONDS="6", **database) as server:
         gh.webhook_url = None
         repo = gh.add_repo("acme/shop")
         pr = open_with_header(repo, "a")
@@ -77,13 +78,14 @@ def test_installing_backfills_statuses_first_and_comments_on_no_closed_pull_requ
         closed = open_with_header(repo, "closed")
         closed.merge()
         prs = [open_with_header(repo, f"b{n}", f"pay-{n}") for n in range(1, 5)]
-    listing = app.gh.hold("GET", f"{repo.full_name}/pulls/[2-5]$")
+    readings = [app.gh.hold("GET", f"{repo.full_name}/pulls/[2-5]$") for _ in prs]
     app.gh.deliver(deliveries[0])
-    assert listing.reached.wait(20)
+    assert readings[0].reached.wait(20)
     live = open_with_header(repo, "live", "live")
     wait_for(lambda: live.summary)
     assert not any(pr.status for pr in prs)
-    listing.release()
+    for reading in readings:
+        reading.release()
     app.settle()
     comments = [call.at for call in app.gh.calls if call.method == "POST" and f"{repo.id}/issues" in call.path]
     assert max(pr.status.at for pr in prs) < comments[1]
@@ -121,6 +123,31 @@ def test_doctor_names_what_is_wrong(gh, tmp_path):
     assert "Change it to https://moved.example/api/github/webhooks" in sick.stdout
     assert ("FAIL database" in sick.stdout, "secret" in sick.stdout) == (True, False)
     assert "FAIL credentials: GitHub answered 401" in run(server, "doctor", APP_ID="1").stdout
+
+
+def test_doctor_says_how_to_add_the_review_event_and_passes(gh, tmp_path):
+    gh.add_repo("acme/shop")
+    gh.webhook_url = "https://handoff.example/api/github/webhooks"
+    gh.app_events.remove("pull_request_review")
+    done = run(Server(gh, tmp_path), "doctor")
+    assert 'tick "Pull request review"' in done.stdout
+    assert done.returncode == 0
+
+
+def test_reindex_notices_a_policy_that_changes_while_it_runs(gh, tmp_path):
+    repo = gh.add_repo("acme/shop")
+    for number in range(2):
+        open_with_header(repo, f"b{number}", f"job-{number}")
+    server, reading = Server(gh, tmp_path), gh.hold("GET", "/contents/", after_effect=True)
+    with ThreadPoolExecutor(1) as pool:
+        done = pool.submit(run, server, "reindex")
+        assert reading.reached.wait(30)
+        repo.commit("main", {".github/handoff.yml": "mode: observe"})
+        with server.engine.begin() as connection:
+            connection.execute(tables.repositories.update().values(policy_edition=1))
+        reading.release()
+    assert done.result().returncode == 0
+    assert server.count(tables.pulls, tables.pulls.c.observe) == 1
 
 
 def test_a_push_costs_five_calls_and_a_lost_permission_is_noticed(app, repo):

@@ -1,51 +1,170 @@
 """Finding what changed unseen. GitHub never resends a webhook, so this is how downtime heals.
 
-A sweep fans out from the App to its installations to their repositories, and only ever stores nudges.
+A job costs far more than the requests that show a repository to be unchanged. So the App's own job looks at every
+repository, and only those that have changed get a job. A deep sweep gives one to each. Sweeps only ever store nudges.
 """
 
 import hashlib
-from collections.abc import Iterator
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import takewhile
 
 import sqlalchemy as sa
 
 from bot.core.config.policy import POLICY_PATH
 from bot.core.config.yaml_file import MAX_BYTES
-from bot.core.model import Pull
+from bot.core.model import Pull, Repository
 from bot.github.api import PAGE_SIZE
 from bot.github.app import App
+from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
+from bot.github.repo import Repo
 from bot.server.jobs.context import JobContext
 from bot.server.jobs.events import queued_pull
-from bot.server.queue.inbox import add_waiting, is_waiting
+from bot.server.queue.inbox import add_waiting, has_work, is_waiting, pause
 from bot.server.queue.nudges import Job, Nudge, Reason
+from bot.server.queue.turns import is_paused
 from bot.server.store import repositories
-from bot.server.store.index import Index
+from bot.server.store.index import Index, open_index
 
 SWEEPS = {Reason.SWEEP, Reason.DEEP_SWEEP}
 _OVERLAP_SECONDS = 60  # how long a change may take to appear in GitHub's listing
+_INSTALLATIONS_AT_ONCE = 8
+_LATEST_PULLS = 5
 
 
 def sweep_app(job: Job, app: App, engine: sa.Engine) -> None:
-    installations = app.installations()
+    installations, depth = app.installations(), _depth(job)
     with engine.begin() as connection:
         for gone in repositories.installations(connection) - {installation.id for installation in installations}:
             repositories.forget(connection, gone)
         # A sweep that is still under way is not restarted, so that less urgent work gets its turn.
-        due = [i.id for i in installations if not i.suspended and not is_waiting(connection, i.id, _depth(job))]
-        add_waiting(connection, [Nudge(_depth(job), installation) for installation in due])
+        due = [i.id for i in installations if not i.suspended and not is_waiting(connection, i.id, depth)]
+        if depth is Reason.DEEP_SWEEP:
+            add_waiting(connection, [Nudge(depth, installation) for installation in due])
+            return
+    with ThreadPoolExecutor(_INSTALLATIONS_AT_ONCE) as pool:
+        list(pool.map(partial(_look_over, app, engine), due))
 
 
 def sweep_installation(job: Job, app: App, engine: sa.Engine) -> None:
     installation = job.target.installation
-    listed = app.repositories(installation)
+    listed = _list_repositories(app, engine, installation)
     with engine.begin() as connection:
-        repositories.forget(connection, installation, but={repository.id for repository in listed})
-        for repository in listed:
-            repositories.save(connection, repository.id, installation, name=repository.name)
-        add_waiting(connection, [Nudge(_depth(job), installation, r.id) for r in listed if not r.archived])
+        add_waiting(connection, [Nudge(_depth(job), installation, repository.id) for repository in listed])
 
 
 def sweep_repository(context: JobContext) -> None:
-    """Queues what has changed since the last sweep. With no change, that is three requests that are not billed."""
+    """Queues the pull requests, merge groups and policy that have changed since the last sweep."""
+    with _unless_pulls_are_off(context):
+        _sweep(context)
+
+
+def apply_policy(context: JobContext, known: str | None = None, *, quietly: bool = False) -> None:
+    """Reads the policy file, and acts on a change.
+
+    If the file's digest is not the `known` one, every worker is made to read the policy again, and every open pull
+    request is queued. `quietly` leaves out the queueing, for a repository's first sweep, which queues them anyway.
+    """
+    data = context.repo.file(POLICY_PATH, None, MAX_BYTES)
+    digest = hashlib.sha256(data or b"").hexdigest()
+    if digest == known:
+        return
+    context.outdate_policy()
+    with _unless_pulls_are_off(context):
+        nudges = [] if quietly else [context.nudge(pull.number, Reason.MISSED) for pull in context.repo.pulls("open")]
+        with context.index() as index:
+            add_waiting(index.connection, nudges)
+            context.save_repository(index, policy_digest=digest)
+
+
+def _look_over(app: App, engine: sa.Engine, installation: int) -> None:
+    """Queues a sweep of each repository that has changed. What cannot be read is queued too, since a job retries."""
+    whole = Nudge(Reason.SWEEP, installation)
+    with engine.connect() as connection:
+        if has_work(connection, whole.key) or is_paused(connection, installation, Reason.SWEEP, time.time()):
+            return
+    try:
+        for repository in _list_repositories(app, engine, installation):
+            nudge = Nudge(Reason.SWEEP, installation, repository.id)
+            if _needs_job(app.repo(installation, repository.id), engine, nudge):
+                with engine.begin() as connection:
+                    add_waiting(connection, [nudge])
+    except (GitHubError, SuspendedError, UninstalledError) as error:
+        with engine.begin() as connection:
+            if isinstance(error, RateLimitedError):
+                pause(connection, installation, min(error.wait_seconds or 60, 3700))
+            add_waiting(connection, [whole])
+
+
+def _list_repositories(app: App, engine: sa.Engine, installation: int) -> list[Repository]:
+    """Brings the stored list up to date, and returns the repositories whose pull requests can change."""
+    listed = app.repositories(installation)
+    with engine.begin() as connection:
+        names = repositories.names(connection, installation)
+        repositories.forget(connection, installation, but={repository.id for repository in listed})
+        for repository in listed:
+            if names.get(repository.id) != repository.name:
+                repositories.save(connection, repository.id, installation, name=repository.name)
+            # Pull requests that are turned on again come back with their old times, so all must be listed afresh.
+            if not repository.has_pulls and repositories.read(connection, repository.id).swept_through is not None:
+                repositories.save(connection, repository.id, installation, swept_through=None)
+    return [repository for repository in listed if repository.has_pulls and not repository.archived]
+
+
+def _needs_job(repo: Repo, engine: sa.Engine, nudge: Nudge) -> bool:
+    with engine.connect() as connection:
+        if has_work(connection, nudge.key):
+            return False
+        state = repositories.read(connection, nudge.repository)
+    try:
+        return _has_changed(repo, engine, nudge.repository, state)
+    except RateLimitedError:
+        raise
+    except GitHubError:
+        return True
+
+
+def _has_changed(repo: Repo, engine: sa.Engine, repository: int, state: repositories.Progress) -> bool:
+    """With no change, this is at most three requests as a rule, and they are billed only once for each token."""
+    if state.swept_through is None:
+        return True
+    recent = _changed_since(repo, state.swept_through - _OVERLAP_SECONDS)
+    if recent and recent[0].updated_at.timestamp() > state.swept_through:
+        return True
+    with open_index(engine, repository) as index:
+        if not all(index.has_seen(pull) for pull in recent):
+            return True
+        if not index.open_numbers():
+            return False
+    if not recent or repo.tip(recent[0].repository.default_branch) != state.swept_tip:
+        return True
+    groups = repo.merge_groups()
+    with open_index(engine, repository) as index:
+        return any(index.status(sha) is None for sha in groups.values())
+
+
+def _changed_since(repo: Repo, since: float) -> list[Pull]:
+    def recent(pulls: Iterable[Pull]) -> list[Pull]:
+        return list(takewhile(lambda pull: pull.updated_at.timestamp() >= since, pulls))
+
+    latest = recent(repo.latest_pulls(_LATEST_PULLS))
+    return latest if len(latest) < _LATEST_PULLS else recent(repo.pulls("all"))
+
+
+@contextmanager
+def _unless_pulls_are_off(context: JobContext) -> Iterator[None]:
+    """GitHub answers 404 for the pull requests of a repository that has turned them off. Retrying would not help."""
+    try:
+        yield
+    except NotFoundError:
+        if context.repo.about().has_pulls:
+            raise
+
+
+def _sweep(context: JobContext) -> None:
     with context.index() as index:
         state = repositories.read(index.connection, index.repository)
     newest = None
@@ -66,19 +185,6 @@ def sweep_repository(context: JobContext) -> None:
             add_waiting(index.connection, [context.nudge(number, Reason.RECHECK) for number in index.open_numbers()])
         through = newest.updated_at.timestamp() if newest else 0
         context.save_repository(index, swept_through=through, swept_tip=tip)
-
-
-def apply_policy(context: JobContext, known: str | None = None, *, quietly: bool = False) -> None:
-    """If the policy file no longer has the `known` digest, outdates it and (unless `quietly`) queues each open PR."""
-    data = context.repo.file(POLICY_PATH, None, MAX_BYTES)
-    digest = hashlib.sha256(data or b"").hexdigest()
-    if digest == known:
-        return
-    context.outdate_policy()
-    nudges = [] if quietly else [context.nudge(pull.number, Reason.MISSED) for pull in context.repo.pulls("open")]
-    with context.index() as index:
-        add_waiting(index.connection, nudges)
-        context.save_repository(index, policy_digest=digest)
 
 
 def _depth(job: Job) -> Reason:

@@ -28,6 +28,11 @@ def save(connection: sa.Connection, repository: int, installation: int, **values
     upsert(connection, repositories, {"id": repository, "installation": installation, **values})
 
 
+def names(connection: sa.Connection, installation: int) -> dict[int, str]:
+    rows = connection.execute(sa.select(repositories.c.id, repositories.c.name).filter_by(installation=installation))
+    return {row.id: row.name for row in rows}
+
+
 def installations(connection: sa.Connection) -> set[int]:
     return set(connection.scalars(sa.select(repositories.c.installation).distinct()))
 

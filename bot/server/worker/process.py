@@ -30,7 +30,7 @@ class Worker:
         self._stopping = threading.Event()
         timeout = settings.handoff_worker_timeout_seconds
         watchdog = Watchdog(self._id, engine, inbox, timeout)
-        timers = Timers(engine, inbox, app, settings.handoff_sweep_seconds)
+        timers = Timers(engine, inbox, app, settings.handoff_sweep_seconds, settings.handoff_recheck_seconds)
         self._watchdog = threading.Thread(target=self._repeat, args=(watchdog.tick, min(2, timeout / 5)), daemon=True)
         self._timers = threading.Thread(target=self._repeat, args=(timers.tick, 0.5), daemon=True)
 
@@ -64,8 +64,8 @@ class Worker:
             try:
                 self._runner.run(key)
                 return
-            except sa.exc.OperationalError as error:
-                log.warning("the database is unavailable", error=type(error.orig).__name__)
+            except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+                log.warning("the database is unavailable", error=type(getattr(error, "orig", error)).__name__)
                 self._stopping.wait(pause := min(2 * pause, 8))
 
     def _repeat(self, task: Callable[[], None], seconds: float) -> None:
@@ -74,6 +74,6 @@ class Worker:
                 task()
             except Exception as error:
                 if not self._stopping.is_set():
-                    log.warning("upkeep failed", error=str(error).partition("\n")[0])
+                    log.warning("upkeep failed", error=str(error).partition("\n")[0] or type(error).__name__)
                 self._stopping.wait(2)
             self._stopping.wait(seconds)

@@ -14,7 +14,6 @@ from bot.server.store import pruning
 
 log = structlog.get_logger()
 SWEEP_SECONDS, SWEEP_SECONDS_WITHOUT_WEBHOOKS = 300, 15
-DEEP_EVERY = 12  # sweeps
 PRUNE_SECONDS = 300
 
 
@@ -47,28 +46,37 @@ class Watchdog:
 class Timers:
     """Starts sweeps and prunes old rows. It runs apart from the watchdog, because it may wait for GitHub."""
 
-    def __init__(self, engine: sa.Engine, inbox: Inbox, app: App, sweep_seconds: float | None) -> None:
+    def __init__(
+        self, engine: sa.Engine, inbox: Inbox, app: App, sweep_seconds: float | None, recheck_seconds: float
+    ) -> None:
         self._engine = engine
         self._inbox = inbox
         self._app = app
         self._setting = sweep_seconds
+        self._recheck_seconds = recheck_seconds
         self._sweep_at: float | None = None
+        self._deep_sweep_at = 0.0
         self._prune_at = 0.0
 
     def tick(self) -> None:
         now = time.time()
         if self._setting != 0 and now >= (self._sweep_at or 0):
-            interval = self._setting or self._default_interval()
-            slot = int(now / interval)
-            # Workers name a sweep by its time, so only the first one stores it. Starting up always sweeps.
-            name = f"sweep {slot * interval}" if self._sweep_at else None
-            reason = Reason.SWEEP if name and slot % DEEP_EVERY else Reason.DEEP_SWEEP
-            self._inbox.add(Nudge(reason, installation=0, delivery=name))
-            self._sweep_at = (slot + 1) * interval
+            self._start_sweep(now)
         if now >= self._prune_at:
             pruning.prune(self._engine, now)
             dispatch.prune(now - pruning.FINISHED_SECONDS)
             self._prune_at = now + PRUNE_SECONDS
+
+    def _start_sweep(self, now: float) -> None:
+        interval = self._setting or self._default_interval()
+        slot = int(now / interval)
+        reason = Reason.DEEP_SWEEP if now >= self._deep_sweep_at else Reason.SWEEP
+        # Every worker gives this sweep the same delivery id, so the inbox stores it once. The sweep at start-up has
+        # no id, so that it runs even if another worker has just swept.
+        name = f"{reason} {slot * interval}" if self._sweep_at else None
+        self._inbox.add(Nudge(reason, installation=0, delivery=name))
+        self._sweep_at = (slot + 1) * interval
+        self._deep_sweep_at = (now // self._recheck_seconds + 1) * self._recheck_seconds
 
     def _default_interval(self) -> float:
         try:
