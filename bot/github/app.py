@@ -119,9 +119,14 @@ class _Signature:
 
     def __init__(self, auth: Auth.AppAuth) -> None:
         self._auth = auth
+        self._token = ""
+        self._signed_at = 0.0
 
     def token(self) -> str:
-        return self._auth.token
+        """One token serves for a minute of its five, because signing loads the key anew, which takes 40 ms."""
+        if not 0 <= time.time() - self._signed_at < 60:
+            self._token, self._signed_at = self._auth.token, time.time()
+        return self._token
 
     def renew(self, refused: str) -> bool:
         return False

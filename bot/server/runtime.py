@@ -32,9 +32,14 @@ class Runtime:
     def accept(self, nudge: Nudge) -> bool:
         """False for a delivery that was accepted before."""
         stored = self._inbox.add(nudge)
-        if stored and self._worker:
-            self._worker.wake()
+        if stored:
+            self.wake()
         return stored
+
+    def wake(self) -> None:
+        """Makes the worker, if there is one, look for jobs now."""
+        if self._worker:
+            self._worker.wake()
 
     def stop(self) -> None:
         if self._worker:

@@ -23,7 +23,8 @@ def work() -> None:
     runtime = Runtime(settings, with_worker=True)
     runtime.activate(credentials)
     print("Handoff's worker is running", flush=True)
-    stop.wait()
+    while not stop.wait(0.25):
+        runtime.wake()  # Webhooks arrive in another process, which cannot wake this one.
     runtime.stop()
     sys.stderr.flush()
     os._exit(0)  # Ends any job that is still running, because another worker is about to take it over.

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -120,29 +121,30 @@ def _needs_job(repo: Repo, engine: sa.Engine, nudge: Nudge) -> bool:
             return False
         state = repositories.read(connection, nudge.repository)
     try:
-        return _has_changed(repo, engine, nudge.repository, state)
+        return _has_changed(repo, engine, nudge, state)
     except RateLimitedError:
         raise
     except GitHubError:
         return True
 
 
-def _has_changed(repo: Repo, engine: sa.Engine, repository: int, state: repositories.Progress) -> bool:
+def _has_changed(repo: Repo, engine: sa.Engine, nudge: Nudge, state: repositories.Progress) -> bool:
     """With no change, this is at most three requests as a rule, and they are billed only once for each token."""
     if state.swept_through is None:
         return True
     recent = _changed_since(repo, state.swept_through - _OVERLAP_SECONDS)
     if recent and recent[0].updated_at.timestamp() > state.swept_through:
         return True
-    with open_index(engine, repository) as index:
-        if not all(index.has_seen(pull) for pull in recent):
+    with open_index(engine, nudge.repository) as index:
+        unseen = [replace(nudge, number=pull.number) for pull in recent if not index.has_seen(pull)]
+        if not all(has_work(index.connection, pull.key) for pull in unseen):
             return True
-        if not index.open_numbers():
+        if not unseen and not index.open_numbers():
             return False
     if not recent or repo.tip(recent[0].repository.default_branch) != state.swept_tip:
         return True
     groups = repo.merge_groups()
-    with open_index(engine, repository) as index:
+    with open_index(engine, nudge.repository) as index:
         return any(index.status(sha) is None for sha in groups.values())
 
 

@@ -69,7 +69,8 @@ def start(url: str, engine: sa.Engine, worker: str, run: Callable[[str], None], 
         }
     )
     DBOS.launch()
-    DBOS.register_queue(_QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=0.25)
+    # Polling is most of an idle worker's work, so it is rare. Whoever enqueues a job in this process calls `wake`.
+    DBOS.register_queue(_QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=1)
 
 
 def wake() -> None:

@@ -62,13 +62,17 @@ class Inbox:
             # The watchdog starts some every few seconds.
             self._promote(connection, job.target.installation, background=not failed)
 
-    def promote_all(self) -> None:
-        """Gives jobs to all whose turn it is, and in each installation to the longest wait, if that is overdue."""
+    def promote_all(self) -> bool:
+        """Gives jobs to all whose turn it is, and in each installation to the longest wait, if that is overdue.
+
+        Returns whether there is any unfinished work.
+        """
         with self._engine.connect() as connection:
             waiting = connection.scalars(sa.select(inbox.c.installation).where(_unfinished).distinct()).all()
         for installation in waiting:
             with self._engine.begin() as connection:
                 self._promote(connection, installation, overdue=True)
+        return bool(waiting)
 
     def rescue(self, seconds: float) -> None:
         """Enqueues again what has been due for this long, in case its job ended without saying so."""

@@ -55,7 +55,8 @@ class Worker:
 
     def _wake_soon(self) -> None:
         """The key's next job can start only once DBOS has recorded the last one as ended, which takes a moment."""
-        threading.Timer(0.02, self.wake).start()
+        for seconds in (0.02, 0.25):
+            threading.Timer(seconds, self.wake).start()
 
     def _run(self, key: str) -> None:
         """Runs a job, and tries again while the database is down, since even postponing it needs the database."""

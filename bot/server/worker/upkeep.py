@@ -40,7 +40,8 @@ class Watchdog:
                 log.info("took over from a stopped worker", jobs=recovered)
             heartbeats.forget(self._engine, worker, self._timeout)
         self._inbox.rescue(self._timeout)
-        self._inbox.promote_all()
+        if self._inbox.promote_all():
+            dispatch.wake()
 
 
 class Timers:
@@ -75,6 +76,7 @@ class Timers:
         # no id, so that it runs even if another worker has just swept.
         name = f"{reason} {slot * interval}" if self._sweep_at else None
         self._inbox.add(Nudge(reason, installation=0, delivery=name))
+        dispatch.wake()
         self._sweep_at = (slot + 1) * interval
         self._deep_sweep_at = (now // self._recheck_seconds + 1) * self._recheck_seconds
 
