@@ -143,7 +143,8 @@ def _has_changed(repo: Repo, engine: sa.Engine, nudge: Nudge, state: repositorie
             return False
     if not recent or repo.tip(recent[0].repository.default_branch) != state.swept_tip:
         return True
-    groups = repo.merge_groups()
+    if not (groups := repo.merge_groups()):
+        return False
     with open_index(engine, nudge.repository) as index:
         return any(index.status(sha) is None for sha in groups.values())
 

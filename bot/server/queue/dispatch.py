@@ -69,8 +69,8 @@ def start(url: str, engine: sa.Engine, worker: str, run: Callable[[str], None], 
         }
     )
     DBOS.launch()
-    # Polling is most of an idle worker's work, so it is rare. Whoever enqueues a job in this process calls `wake`.
-    DBOS.register_queue(_QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=1)
+    # Polling costs an idle worker much of its time, so it is rare. The worker calls `wake` when it expects a job.
+    DBOS.register_queue(_QUEUE, worker_concurrency=CONCURRENT_JOBS, partition_concurrency=1, polling_interval_sec=5)
 
 
 def wake() -> None:

@@ -30,6 +30,7 @@ class Inbox:
         self._sender = Sender(engine)
         self._insert = insert(engine, inbox).on_conflict_do_nothing().returning(inbox.c.seq)
         self._arrivals = Arrivals(self._store)
+        self.delayed_until = 0.0  # when the last of the jobs that this process has delayed is due
 
     def add(self, nudge: Nudge) -> bool:
         """Stores a nudge, or returns False if its delivery was stored before. A slow database gives `TimeoutError`."""
@@ -58,6 +59,7 @@ class Inbox:
             connection.execute(inbox.update().where(inbox.c.seq.in_(job.rows)).values(later))
             if job.live:
                 self._sender.enqueue(connection, job.target.key, seconds + 0.01)
+                self.delayed_until = max(self.delayed_until, time.time() + seconds)
             # A failure starts no background work, since in an outage it would all fail in quick succession.
             # The watchdog starts some every few seconds.
             self._promote(connection, job.target.installation, background=not failed)

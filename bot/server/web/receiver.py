@@ -39,7 +39,7 @@ class Receiver(Worker):  # type: ignore[misc]
         server.channel_class = _Channel
         while self.alive and self.ppid == os.getppid():
             self.notify()
-            _serve(sockets, 0.5)
+            _serve(sockets, 1)
         wasyncore.dispatcher.close(server)  # This closes the port, and leaves the open connections alone.
         for _ in range(_LAST_REQUESTS_SECONDS * 10):
             _serve(sockets, 0.1)

@@ -45,7 +45,7 @@ class Watchdog:
 
 
 class Timers:
-    """Starts sweeps and prunes old rows. It runs apart from the watchdog, because it may wait for GitHub."""
+    """Starts sweeps and delayed jobs, and prunes. It runs apart from the watchdog, because it may wait for GitHub."""
 
     def __init__(
         self, engine: sa.Engine, inbox: Inbox, app: App, sweep_seconds: float | None, recheck_seconds: float
@@ -61,6 +61,8 @@ class Timers:
 
     def tick(self) -> None:
         now = time.time()
+        if now < self._inbox.delayed_until + 2:  # DBOS takes up to a second to release a delayed job.
+            dispatch.wake()
         if self._setting != 0 and now >= (self._sweep_at or 0):
             self._start_sweep(now)
         if now >= self._prune_at:
