@@ -61,14 +61,22 @@ def calls_for(server, change):
     return list(server.gh.calls)
 
 
+def push_rows(server, pr, label, most_trips, most_calls):
+    server.gh.latency = ROUND_TRIP
+    status, _, billed = zip(*list(timed_pushes(server, pr, 33))[3:], strict=True)
+    trips, calls = statistics.median(status) / ROUND_TRIP, max(billed)
+    row(f"{label} to its status, median of 30", f"{trips:.2f} round trips", f"<= {most_trips}", trips <= most_trips)
+    row(f"{label}: billed calls, summary included", str(calls), f"<= {most_calls}", calls <= most_calls)
+
+
 def one_pull_request():
     with running("serve") as (server, repo):
+        repo.commit("main", {".github/handoff.yml": "fail_on_stale: new-work"})
+        push_rows(server, open_with_header(repo, "a"), "A push under new-work", 3.1, 6)
+
+    with running("serve") as (server, repo):
         gh, pr = server.gh, open_with_header(repo, "a")
-        gh.latency = ROUND_TRIP
-        status, _, billed = zip(*list(timed_pushes(server, pr, 33))[3:], strict=True)
-        trips = statistics.median(status) / ROUND_TRIP
-        row("Push webhook sent to status arrives, median of 30", f"{trips:.2f} round trips", "<= 3.1", trips <= 3.1)
-        row("Billed calls for a push, summary included", str(max(billed)), "<= 5", max(billed) <= 5)
+        push_rows(server, pr, "A push", 2.0, 5)
 
         ordinary = len(calls_for(server, lambda: pr.comment("Looks good")))
         writes = sum(call.method != "GET" for call in calls_for(server, lambda: pr.edit(title="Another title")))

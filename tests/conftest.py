@@ -6,7 +6,7 @@ import pytest
 
 from tests.fake_github import FakeGitHub
 from tests.fake_github.schema import check_calls
-from tests.harness import Server
+from tests.harness import Server, replies
 from tests.postgres import Postgres
 
 _numbers = itertools.count(1)
@@ -98,3 +98,16 @@ def missed(app):
         app.gh.webhook_url = hook
 
     return context
+
+
+@pytest.fixture
+def ask(app):
+    """Sends a comment and returns its one answer: a reply's text, or a reaction's name."""
+
+    def send(pr, text, author="dev"):
+        comment = pr.comment(text, author)
+        app.settle()
+        (answer,) = replies(comment) + [content for _, content in comment.reactions]
+        return answer
+
+    return send

@@ -6,6 +6,9 @@ import textwrap
 from tests.fake_github import FakeGitHub
 from tests.harness import Server, header
 
+POLICY = "fail_on_stale: new-work\n"
+APPROVALS = "approvers: [owner]\nneeds: {merge: [approval]}\n"
+
 
 def story(server):
     """Yields (a name, what happened, the pull request, the comment worth reading)."""
@@ -16,7 +19,7 @@ def story(server):
         return pr.bot_comments[-1].body
 
     repo = server.gh.add_repo("acme/shop")
-    repo.commit("main", {".github/handoff-context.yml": "entry: [README.md]"})
+    repo.commit("main", {".github/handoff-context.yml": "entry: [README.md]", ".github/handoff.yml": POLICY})
     repo.protect("main", ["test", "e2e"])
     pr = repo.open_pull("feat/refund", "Adds the refund API.", title="Add the refund API")
     server.settle()
@@ -44,6 +47,25 @@ def story(server):
     repo.add_check(pr.head, "lint", "skipped")
     yield "status", "Someone is told that CI is green, and asks for the evidence.", pr, ask(pr, "/handoff status")
 
+    repo.commit("main", {"CHANGES.md": "Other work"})
+    pr.update_branch()
+    server.settle()
+    yield "updated", 'Someone presses "Update branch". That adds no work, so it needs no sync.', pr, pr.summary
+
+    answer = ask(
+        pr, "/handoff to Cursor as auditor: audit it\nAUTHORIZED_ACTIONS: review\n\nHalf-even broke the totals."
+    )
+    yield "handover", "The work is handed on for an audit.", pr, answer
+
+    repo.commit("main", {".github/handoff.yml": POLICY + APPROVALS})
+    server.settle()
+    yield "awaiting", "The team decides that a merge needs the owner's approval.", pr, pr.summary
+
+    pr.comment(f"/handoff approve merge {pr.head}", "owner")
+    server.settle()
+    yield "approved", "The owner sends it.", pr, None
+
+    repo.commit("main", {".github/handoff.yml": POLICY})
     pr.comment("/handoff finish refunds are live, and round half up")
     pr.merge()
     fields = {"PREDECESSOR_WORK_ITEM": "refund-api", "EXECUTOR": "Cursor", "NEXT_ACTION": "add the refund button"}

@@ -46,6 +46,10 @@ def open_with_header(repo, branch, work_item="pay-1", author="dev", files=None, 
     return repo.open_pull(branch, header(repo.commit(branch, files), work_item, **fields), author=author)
 
 
+def replies(comment):
+    return [reply.body for reply in comment.pr.bot_comments if f"reply v1 comment={comment.id} " in reply.body]
+
+
 class Server:
     def __init__(self, gh, folder, command=("serve",), executable=HANDOFF, configured=True, **settings):
         self.gh = gh

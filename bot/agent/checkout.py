@@ -2,11 +2,13 @@
 
 import os
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from bot.agent.selection import Selection
+from bot.core.gate.question import WorkingCopy
 from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git
@@ -55,7 +57,7 @@ class Checkout:
             raise RefusalError(
                 "ERROR",
                 tr("HEAD is detached, so it is unclear which branch is meant."),
-                tr("Switch to the work's branch: git switch NAME"),
+                tr("Switch to the work's branch, or name its pull request with `--pr N`."),
             )
         follows_upstream = self.git.config.get("push.default") == "upstream"
         return self.upstream if follows_upstream and self.upstream else self.local_branch
@@ -104,6 +106,25 @@ class Checkout:
     def _hosted_remotes(self) -> list[Remote]:
         upstream = [Remote(self.git, name) for name in ("upstream",) if name in remote_names(self.git)]
         return [remote for remote in (*upstream, self.remote) if remote.repository]
+
+    def is_on(self, branch: str) -> bool:
+        """Whether the checkout is on this remote branch under any name, or is detached."""
+        followed = self.upstream in (branch, f"refs/pull/{self.pull_number}/head")
+        return self.local_branch is None or self.local_branch == branch or followed
+
+    def local_branch_holds(self, commit: str) -> bool:
+        """Whether a branch keeps this commit, so that leaving it loses nothing."""
+        return bool(self.git.text("for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes"))
+
+    def working_copy(self) -> WorkingCopy:
+        return WorkingCopy(self.head(), bool(self.git.text("status", "--porcelain", "--untracked-files=no")))
+
+    def command(self, *words: str) -> str:
+        """A `handoff` command line that is about the same work as this call."""
+        header = self.selection.header
+        file = "-" if isinstance(header, bytes) else header
+        options = {"--repo": self.selection.repository, "--pr": self.selection.number, "--header": file}
+        return shlex.join(["handoff", *words, *(str(part) for pair in options.items() if pair[1] for part in pair)])
 
     def head(self) -> str:
         if sha := self.git.commit("HEAD"):

@@ -1,13 +1,16 @@
 """What a session has accepted, on disk: one file for each session and branch."""
 
-from contextlib import AbstractContextManager
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from bot.agent.checkout import Checkout
 from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.header.model import Field
+from bot.core.refusal import RefusalError
 from bot.local.state import StateFile, digest, state_folder
 
 
@@ -15,12 +18,12 @@ class Pins:
     """A pin is stored for its clone. A copy is stored under the repository's name, for calls from outside a clone."""
 
     def __init__(self, checkout: Checkout, session: str, branch: str, number: int | None = None) -> None:
+        self._branch = branch
+        self._worktree = str(checkout.git.root) if checkout.found and checkout.local_branch is None else None
         self._number = number
         self._repository = next((name.casefold() for name in checkout.repositories), None)
         homes = filter(None, [str(checkout.found.common_dir) if checkout.found else None, self._repository])
-        self._files = [
-            StateFile(state_folder(home) / "pins" / f"{digest(f'{session} {branch}')}.json") for home in homes
-        ]
+        self._files = [StateFile(_path(home, session, branch)) for home in homes]
 
     def load(self) -> Pin | None:
         """Ignores a pin for another pull request or repository, which can have a branch of the same name."""
@@ -30,20 +33,67 @@ class Pins:
 
     def save(self, pin: Pin) -> None:
         for file in self._files:
-            file.save(asdict(pin) | {"repository": self._repository})
+            file.save(
+                asdict(pin) | {"repository": self._repository, "branch": self._branch, "worktree": self._worktree}
+            )
 
     def locked(self) -> AbstractContextManager[None]:
         return self._files[0].locked()
 
 
+def pinned_checkout(checkout: Checkout, session: str) -> Checkout:
+    """Selects the pull request that the session accepted, where the local branch's name does not lead to it."""
+    selection = checkout.selection
+    if selection.number or selection.header is not None or not checkout.found:
+        return checkout
+    pin = _followed_pin(checkout, session) if checkout.local_branch else _nearest_pin(checkout, session)
+    return replace(checkout, selection=selection._replace(number=pin.number)) if pin and pin.number else checkout
+
+
+def _followed_pin(checkout: Checkout, session: str) -> Pin | None:
+    """The pin of the remote branch that the local one tracks, unless the local one is a remote branch too."""
+    if checkout.upstream in ("", checkout.branch) or checkout.was_pushed:
+        return None
+    has_own = Pins(checkout, session, checkout.branch).load()
+    return None if has_own else Pins(checkout, session, checkout.upstream).load()
+
+
+def _nearest_pin(checkout: Checkout, session: str) -> Pin | None:
+    """The session's pin for a detached HEAD: the newest commit that it contains, or else the one made here."""
+    git, pins = checkout.git, list(_all_pins(str(checkout.git.common_dir), session))
+    contained = [pin.sha for pin in pins if pin.sha and git.is_ancestor(pin.sha, "HEAD")]
+    newest = git.text("merge-base", "--independent", *contained).split() if contained else []
+    found = [pin for pin in pins if pin.sha in newest] or [pin for pin in pins if pin.worktree == str(git.root)]
+    return found[0] if len(found) == 1 else None
+
+
+def _all_pins(home: str, session: str) -> Iterator[Pin]:
+    for path in _path(home, session, "").parent.glob("*.json"):
+        with suppress(RefusalError):  # Another session's file may be damaged.
+            pin = StateFile(path).load(_pin)
+            if pin and pin.branch and path == _path(home, session, pin.branch):
+                yield pin
+
+
+def _path(home: str, session: str, branch: str) -> Path:
+    return state_folder(home) / "pins" / f"{digest(f'{session} {branch}')}.json"
+
+
 def pin_of(report: Report) -> Pin:
     header, location = report.case.header, report.case.location
     work_item, executor, role = map(header.text, (Field.WORK_ITEM_ID, Field.EXECUTOR, Field.ROLE))
-    return Pin(location.head, work_item, executor, role, location.number, published=location.on_remote)
+    handover = report.case.fold.handover.comment_id if report.case.fold.handover else None
+    return Pin(
+        location.head, work_item, executor, role, location.number, published=location.on_remote, handover=handover
+    )
 
 
 def _pin(content: Any) -> Pin:
     pin = Pin(**content)
-    if not all(isinstance(value, str | None) for name, value in content.items() if name not in ("number", "published")):
+    if not all(
+        isinstance(value, str | None)
+        for name, value in content.items()
+        if name not in ("number", "published", "handover")
+    ):
         raise TypeError(content)
     return pin

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from bot.agent.advice import bring_in, stop
 from bot.agent.checkout import Checkout, deleted_branch
 from bot.agent.gate import require_pass
 from bot.agent.outcome import Outcome, whole_call
-from bot.agent.pins import Pins, pin_of
+from bot.agent.pins import Pins, pin_of, pinned_checkout
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.find import find_source
@@ -14,17 +15,18 @@ from bot.core.gate.question import Pin, Question
 from bot.core.model import UnreadableError
 from bot.core.refusal import RefusalError
 from bot.language import tr
+from bot.local.history import gap_to
 
 
 @whole_call
-def push(folder: Path, session: str, *, selection: Selection = FROM_CHECKOUT) -> Outcome:
-    checkout = Checkout(folder, selection)
-    is_named = selection.header is not None or checkout.pull_number
-    outcome = None if is_named else _push_without_header(checkout, session)
-    return outcome or _push_under_header(checkout, find_source(checkout, session), session)
+def push(folder: Path, session: str, *, force: bool = False, selection: Selection = FROM_CHECKOUT) -> Outcome:
+    checkout = pinned_checkout(Checkout(folder, selection), session)
+    is_named = selection.header is not None or checkout.pull_number or checkout.local_branch is None
+    outcome = None if is_named else _push_without_header(checkout, session, force)
+    return outcome or _push_under_header(checkout, find_source(checkout, session), session, force)
 
 
-def _push_under_header(checkout: Checkout, source: HeaderSource, session: str) -> Outcome:
+def _push_under_header(checkout: Checkout, source: HeaderSource, session: str, force: bool) -> Outcome:
     source.prepare_push()
     pins, head = Pins(checkout, session, source.branch, source.number), checkout.head()
     with pins.locked():
@@ -33,11 +35,13 @@ def _push_under_header(checkout: Checkout, source: HeaderSource, session: str) -
             pin, finished = _finish_interrupted(checkout, source, pins, pin)
             if finished and pin.sha == head:
                 return finished
-        report = require_pass(source, Question(("push",), pin=pin))
+        report = require_pass(checkout, source, Question(("force-push" if force else "push",), pin=pin, asked=True))
         if not report.case.location.on_remote:
             pin = replace(pin_of(report), sha=None)
-        elif not (pin and pin.work_item):
-            raise _not_accepted(session)
+        elif pin is None:
+            raise _not_accepted(checkout, session)
+        else:  # This also completes the pin of the session that published the branch, which needs no `accept`.
+            pin = pin_of(report)
         pin = replace(pin, published=True)
         if pin.sha == head:
             return Outcome.of(
@@ -45,24 +49,25 @@ def _push_under_header(checkout: Checkout, source: HeaderSource, session: str) -
                 [tr("Nothing to push: {branch} is at {head}.", branch=source.branch, head=head[:7])],
                 {"head": head, "pushed": False},
             )
-        _require_fast_forward(checkout, source.branch, pin.sha, head)
+        _require_no_loss(checkout, source.branch, pin.sha, head, force)
         pins.save(replace(pin, pushing=head))  # After a crash, this tells the next run that the commit is its own.
         _move(checkout, source.branch, pin.sha, head)
         return _finish(source, pins, pin, head)
 
 
-def _push_without_header(checkout: Checkout, session: str) -> Outcome | None:
+def _push_without_header(checkout: Checkout, session: str, force: bool) -> Outcome | None:
     """Publishes a new branch, and adds to it until it has a pull request. None if the branch is not such a one."""
     branch, head = checkout.branch, checkout.head()
     pins, tip = Pins(checkout, session, branch), checkout.remote.tip(branch)
     with pins.locked():
         pin = pins.load()
         if tip is None:
-            _require_new(checkout, session, pin)
-        elif pin is None or pin.work_item or _has_pull_at(checkout, tip):
+            if (pin and pin.sha and pin.published) or checkout.was_pushed:
+                raise deleted_branch(branch)
+        elif pin is None or pin.work_item or pin.number or _has_pull_at(checkout, tip):
             return None
         if tip != head:
-            _require_fast_forward(checkout, branch, tip, head)
+            _require_no_loss(checkout, branch, tip, head, force)
             pins.save(Pin(tip, pushing=head))
             _move(checkout, branch, tip, head)
         pins.save(Pin(head))
@@ -74,27 +79,9 @@ def _push_without_header(checkout: Checkout, session: str) -> Outcome | None:
 
 
 def _has_pull_at(checkout: Checkout, tip: str) -> bool:
-    from bot.agent.sources.pull import find_pull  # GitHub's libraries are slow to load
+    from bot.agent.sources.search import find_pull  # GitHub's libraries are slow to load
 
     return bool((source := find_pull(checkout)) and (source.pull.open or source.pull.head == tip))
-
-
-def _require_new(checkout: Checkout, session: str, pin: Pin | None) -> None:
-    if (pin and pin.sha and pin.published) or checkout.was_pushed:
-        raise deleted_branch(checkout.branch)
-    if (followed := Pins(checkout, session, checkout.upstream).load()) and followed.number:
-        raise RefusalError(
-            "BLOCKED_IDENTITY",
-            tr(
-                "`{branch}` follows `{upstream}`, which this session accepted, under another name.",
-                branch=checkout.branch,
-                upstream=checkout.upstream,
-            ),
-            tr(
-                "To push there, add `--pr {number}`. For a new branch, run `git branch --unset-upstream` first.",
-                number=followed.number,
-            ),
-        )
 
 
 def _finish_interrupted(checkout: Checkout, source: HeaderSource, pins: Pins, pin: Pin) -> tuple[Pin, Outcome | None]:
@@ -111,20 +98,19 @@ def _finish_interrupted(checkout: Checkout, source: HeaderSource, pins: Pins, pi
     return pin, None
 
 
-def _require_fast_forward(checkout: Checkout, branch: str, lease: str | None, head: str) -> None:
-    if lease and not checkout.git.is_ancestor(lease, head):
-        raise RefusalError(
-            "BLOCKED_STALE_STATE",
-            tr(
-                "The local branch does not contain `{sha}`, so this push would drop commits from the remote.",
-                sha=lease[:7],
-            ),
-            tr(
-                "Bring them in with `git pull --rebase {remote} {branch}`, then push again.",
-                remote=checkout.remote.name,
-                branch=branch,
-            ),
+def _require_no_loss(checkout: Checkout, branch: str, lease: str | None, head: str, force: bool) -> None:
+    """Even a forced push replaces only commits that this checkout once had, and never the default branch's."""
+    if not lease or checkout.git.is_ancestor(lease, head):
+        return
+    checkout.remote.fetch(lease)
+    gap = gap_to(checkout.git, lease)
+    if gap.rewritten and branch == checkout.remote.heads().default_branch:
+        raise RefusalError("BLOCKED_AUTHORITY", tr("This would rewrite the default branch."), stop())
+    if gap.unseen or not force:
+        cause = tr(
+            "The local branch does not contain `{sha}`, so this push would drop commits from the remote.", sha=lease[:7]
         )
+        raise RefusalError("BLOCKED_STALE_STATE", cause, bring_in(checkout, branch, lease))
 
 
 def _move(checkout: Checkout, branch: str, lease: str | None, head: str) -> None:
@@ -132,7 +118,7 @@ def _move(checkout: Checkout, branch: str, lease: str | None, head: str) -> None
         raise RefusalError(
             "BLOCKED_STALE_STATE",
             tr("Someone else has just pushed to `{branch}`.", branch=branch),
-            tr("Run `handoff check` to see what came, and read it before you go on."),
+            tr("Run `{command}` to see what came, and read it before you go on.", command=checkout.command("check")),
         )
 
 
@@ -154,12 +140,13 @@ def _finish(source: HeaderSource, pins: Pins, pin: Pin, head: str) -> Outcome:
     return Outcome.of("OK", [f"{pushed} {recorded}"], {"head": head, "pushed": True})
 
 
-def _not_accepted(session: str) -> RefusalError:
+def _not_accepted(checkout: Checkout, session: str) -> RefusalError:
     return RefusalError(
         "BLOCKED_PHASE",
         tr("This session ({session}) has not accepted the work.", session=session),
         tr(
-            "Run `handoff accept --expect SHA` with the SHA that you were handed. If you did, and your tool starts "
-            "a new shell each time, set HANDOFF_SESSION."
+            "Run `{command}` with the SHA that you were handed. If you did, and your tool starts "
+            "a new shell each time, set HANDOFF_SESSION.",
+            command=checkout.command("accept", "--expect", "SHA"),
         ),
     )

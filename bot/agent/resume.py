@@ -6,8 +6,10 @@ from pathlib import Path
 
 from bot.agent.checkout import Checkout
 from bot.agent.outcome import Outcome, whole_call
+from bot.agent.pins import pinned_checkout
 from bot.agent.selection import FROM_CHECKOUT, Selection
-from bot.agent.sources.pull import PullSource, candidates, find_pull, no_pull, not_found
+from bot.agent.sources.pull import PullSource
+from bot.agent.sources.search import candidates, not_found, require_pull
 from bot.core.gate.question import Question
 from bot.core.lineage import Member, trace
 from bot.core.refusal import RefusalError
@@ -29,17 +31,24 @@ def resume(
     if work_item and not selection.number:
         search = _search(repo := next(candidates(checkout)))
         member = search.newest_from(_require_member(search, work_item))
-    elif source := find_pull(checkout):
+    else:
+        source = require_pull(pinned_checkout(checkout, session))
         search = _search(repo := source.repo)
         search.pulls[source.number] = source.pull
         member = search.read_member(source.pull)
         member = member if member.open else search.newest_from(member)
-    else:
-        raise no_pull(checkout)
-    source = PullSource(checkout, repo, search.pulls[member.number], session)
+    return _brief(PullSource(checkout, repo, search.pulls[member.number], session), member, search)
+
+
+def brief_of(source: PullSource) -> Outcome:
+    search = _search(source.repo)
+    return _brief(source, search.read_member(source.pull), search)
+
+
+def _brief(source: PullSource, member: Member, search: Search) -> Outcome:
     report, lineage = source.judge(Question()), trace(member, search)
     lineage = replace(lineage, notes=(*filter(None, [search.cut_short]), *lineage.notes))
-    text = escape.undefused(replies.brief_text(brief(repo, source.pull, report, lineage)))
+    text = escape.undefused(replies.brief_text(brief(source.repo, source.pull, report, lineage)))
     return Outcome("OK", text, {"verdict": report.decision.verdict, **terminal.details(report), "brief": text})
 
 

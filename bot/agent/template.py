@@ -28,7 +28,7 @@ def template(
 ) -> Outcome:
     """The header names the remote branch's head, since that is the commit that the next agent will get."""
     checkout = Checkout(folder, selection)
-    branch, local = checkout.branch, checkout.head()
+    branch, local = _branch(checkout), checkout.head()
     head = checkout.remote.tip(branch) or local
     location = Location(branch, head, selection.number, checkout.repositories)
     live = live_header(location, work_item or new_id(date.today(), branch))  # noqa: DTZ011 (the user's own date)
@@ -43,3 +43,12 @@ def template(
     if head != local:
         warning = tr("This names the remote's head, {head}; the local one is {local}.", head=head[:7], local=local[:7])
     return Outcome("OK", write_header(header), {"header": dict(header.values), "warning": warning})
+
+
+def _branch(checkout: Checkout) -> str:
+    """With `--pr`, a checkout that is detached or tracks another name means that pull request's branch."""
+    if not checkout.selection.number or (checkout.local_branch and checkout.upstream in ("", checkout.branch)):
+        return checkout.branch
+    from bot.agent.sources.search import require_pull  # GitHub's libraries are slow to load
+
+    return require_pull(checkout).branch

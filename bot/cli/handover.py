@@ -7,9 +7,8 @@ from typing import TypeVar
 
 import click
 
-from bot.agent.outcome import UsageError
 from bot.agent.selection import MAX_HEADER_BYTES, Selection
-from bot.cli.output import finish, json_option, session_option
+from bot.cli.output import finish, json_option, session_option, usage_errors
 from bot.local.session import session_id
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -86,10 +85,8 @@ def check(
     """
     from bot.agent.gate import check
 
-    try:
+    with usage_errors():
         finish(as_json, check(Path(), session_id(session), action, expect=expect, selection=_select(repo, pr, header)))
-    except UsageError as error:
-        raise click.UsageError(str(error)) from None
 
 
 @click.command()
@@ -111,9 +108,10 @@ def accept(
 
 
 @click.command()
+@click.option("--force", is_flag=True, help="Push a rebased branch. This needs the grant `force-push`.")
 @header_option
 @common_options
-def push(header: str | None, repo: str | None, pr: int | None, session: str | None, as_json: bool) -> None:
+def push(force: bool, header: str | None, repo: str | None, pr: int | None, session: str | None, as_json: bool) -> None:
     """Push, unless anyone else has since you accepted, and bring the header up to date.
 
     \b
@@ -122,7 +120,7 @@ def push(header: str | None, repo: str | None, pr: int | None, session: str | No
     """
     from bot.agent.push import push
 
-    finish(as_json, push(Path(), session_id(session), selection=_select(repo, pr, header)))
+    finish(as_json, push(Path(), session_id(session), force=force, selection=_select(repo, pr, header)))
 
 
 @click.command()

@@ -8,6 +8,7 @@ from bot.cli.cycle import cycle
 from bot.cli.folder import folder
 from bot.cli.handover import accept, check, push, resume, template
 from bot.cli.parse import parse
+from bot.cli.patches import finish, sync, to
 from bot.cli.server import doctor, reindex, serve, worker
 from bot.cli.stats import stats
 
@@ -24,6 +25,9 @@ for command in (
     check,
     accept,
     push,
+    sync,
+    to,
+    finish,
     resume,
     cycle,
     folder,

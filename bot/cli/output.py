@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import click
 
-from bot.agent.outcome import FAILURES, Outcome
+from bot.agent.outcome import FAILURES, Outcome, UsageError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 session_option = click.option("--session", metavar="ID", help="Who you are. Default: from the environment.")
@@ -31,6 +31,14 @@ def finish(as_json: bool, outcome: Outcome, *, err: bool = False) -> NoReturn:
     """Prints an outcome, and ends the command with its exit code."""
     show(as_json, outcome.as_json, outcome.text, err=err)
     raise click.exceptions.Exit(outcome.exit_code)
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise click.UsageError(str(error)) from None
 
 
 @contextmanager

@@ -26,6 +26,15 @@ class Check:
     def passed(self) -> bool:
         return self.result == "success"
 
+    @property
+    def satisfies(self) -> bool:
+        """Whether GitHub would let a pull request merge with this as a required check."""
+        return self.result in ("success", "skipped", "neutral")
+
+    @property
+    def failed(self) -> bool:
+        return self.result in ("failure", "error", "timed_out", "cancelled", "action_required", "startup_failure")
+
 
 @dataclass(frozen=True)
 class Requirement:

@@ -11,6 +11,9 @@ class Topic(Enum):
     MATCHES = auto()
     EXEMPT_AUTHOR = auto()
     EXEMPT_LOW_RISK = auto()
+    EXEMPT_BY_POLICY = auto()
+    MATCHES_SAME_CHANGE = auto()
+    MATCHES_DESPITE_WORK = auto()
 
     # What the gate finds.
     UNVERIFIED = auto()
@@ -33,6 +36,16 @@ class Topic(Enum):
     NO_ROLE = auto()
     PROHIBITED = auto()
     NOT_GRANTED = auto()
+    HEAD_NOT_NAMED = auto()
+    HANDED_OVER = auto()
+    NOT_EXECUTOR = auto()
+    NEEDS_APPROVAL = auto()
+    NEEDS_CHECKS = auto()
+    CHECKS_UNKNOWN = auto()
+    CHECKOUT_ELSEWHERE = auto()
+    CHECKOUT_NOT_AT_BASE = auto()
+    CHECKOUT_CHANGED = auto()
+    MERGE_NOT_IN_BASE = auto()
 
     # Parts of those findings.
     EMPTY = auto()
@@ -44,6 +57,8 @@ class Topic(Enum):
     TOO_MANY_COMMENTS = auto()
     POLICY_INVALID = auto()
     REPAIR_POLICY = auto()
+    NO_APPROVERS = auto()
+    CHECKS_NEED_PULL = auto()
 
     # Values that cannot be read.
     GIVEN_TWICE = auto()
@@ -76,6 +91,22 @@ class Topic(Enum):
     NOT_ON_REMOTE = auto()
     IGNORED_BOT = auto()
     ACCESS_ASSUMED = auto()
+
+    # Remarks on what came since, and on an answer.
+    FROM_BASE = auto()
+    SAME_CHANGE = auto()
+    COULD_PASS = auto()
+    CHECKS_FAILED = auto()
+    NO_SHA_GIVEN = auto()
+    NO_CHECKOUT = auto()
+
+    # Why an approval does not count.
+    NOT_AN_APPROVER = auto()
+    APPROVAL_IN_REVIEW = auto()
+    APPROVAL_THROUGH_APP = auto()
+    APPROVAL_EDITED = auto()
+    APPROVAL_UNREADABLE = auto()
+    APPROVAL_ELSEWHERE = auto()
 
     # Notes on lineage.
     UNKNOWN_ITEM = auto()

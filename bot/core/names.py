@@ -105,6 +105,11 @@ def sha_matches(stated: str, live: str) -> bool:
     return len(stated) >= 7 and live.lower().startswith(stated.lower())
 
 
+def told_apart(stated: str, live: str) -> tuple[str, str]:
+    """Shortens two SHAs for display, unless they start alike, as when a model has invented the tail of a real one."""
+    return (stated, live) if stated[:7] == live[:7] else (stated[:7], live[:7])
+
+
 def _link_as_sha(link: re.Match[str]) -> str:
     """A link stands for the SHA that it shows, or else for its target. If the two disagree, it states both."""
     shown, target = _HEX_WORD.search(link[1]), _COMMIT_URL.match(link[2])

@@ -81,17 +81,20 @@ class Repo:
         tree = self.api.get(f"{self.path}/git/trees/{sha}", recursive=1)
         return {entry["path"] for entry in tree["tree"] if entry["type"] == "blob"}, not tree["truncated"]
 
-    @known_shape()
-    def pulls_at(self, sha: str) -> list[int]:
-        """The open pull requests whose head is this commit. GitHub may leave out those from forks."""
+    def pulls_with(self, sha: str) -> list[Pull]:
+        """The open pull requests that have this commit, and the one that merged it. GitHub may leave out forks'."""
         try:
-            found = list(self.api.pages(f"{self.path}/commits/{sha}/pulls"))
+            pulls = list(map(shapes.pull, self.api.pages(f"{self.path}/commits/{sha}/pulls")))
         except GitHubError as error:
             if error.status in (404, 422):
                 return []
             raise
-        pulls = (shapes.pull(data) for data in found if data["state"] == "open" and data["head"]["sha"] == sha)
-        return [pull.number for pull in pulls if self.name in (str(pull.repository.id), pull.repository.name)]
+        names = (self.name.casefold(),)
+        return [pull for pull in pulls if str(pull.repository.id) in names or pull.repository.name.casefold() in names]
+
+    def pulls_at(self, sha: str) -> list[int]:
+        """The open pull requests whose head is this commit."""
+        return [pull.number for pull in self.pulls_with(sha) if pull.open and pull.head == sha]
 
     def comments(self, number: int) -> Iterator[Comment]:
         """Oldest first, fetched as they are consumed."""

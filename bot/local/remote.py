@@ -79,7 +79,7 @@ class Remote:
     def push(self, sha: str, branch: str, lease: str | None) -> bool:
         """Moves the branch to `sha` if it is still at `lease` (None: absent), atomically. False if it is not.
 
-        A lease also permits rewriting history, so the caller must see to it that `sha` descends from `lease`.
+        A lease also permits rewriting history, so the caller must see to it that nothing is lost.
         """
         ref = f"refs/heads/{branch}"
         options = (f"--force-with-lease={ref}:{lease or ''}", "--no-follow-tags", "--quiet")

@@ -7,18 +7,20 @@ from functools import partial
 from typing import TypeVar
 
 from bot.core.config.policy import POLICY_PATH, is_bot
-from bot.core.gate.judge import Case, judge
+from bot.core.gate.case import Case
+from bot.core.gate.judge import judge
 from bot.core.gate.location import Location, unknown_repositories
 from bot.core.gate.question import Question
 from bot.core.gate.report import Note, Report, header_notes
 from bot.core.gate.verdict import Cause, unverified
-from bot.core.header.fold import SHA, fold, names_head, overridden_at, revive_description
+from bot.core.header.fold import SHA, names_head, overridden_at, revive_description
 from bot.core.header.model import Field, Header
 from bot.core.message import Message, Topic
 from bot.core.model import Pull, Relation
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.github.repo import Repo
 from bot.pulls.drift import drift_between
+from bot.pulls.facts import with_facts
 from bot.pulls.thread import MAX_COMMENTS, Thread
 
 Value = TypeVar("Value")
@@ -35,37 +37,46 @@ class HeadTrust(Enum):
 def evaluate(
     repo: Repo, thread: Thread, trust: HeadTrust = HeadTrust.USUAL, question: Question | None = None
 ) -> Report:
-    pull = thread.pull
-    state = fold(thread.patches)
-    head = _head(repo, pull, state.header or Header(), trust)
-    if (overridden := overridden_at(state, head)) and repo.committed_at(head) > overridden:
-        state = revive_description(state)
-    case = Case(
-        state,
-        _location(repo, pull, head, state.header or Header()),
-        thread.policy,
-        pull.author,
-        thread.risk,
-        question or Question(),
-    )
+    head = _head(repo, thread.pull, thread.fold.header or Header(), trust)
+    case = _case(repo, thread, head, question or Question())
     if thread.too_long:
         return Report(case, unverified(Topic.TOO_MANY_COMMENTS(limit=MAX_COMMENTS)))
+    case = with_facts(repo, thread, case)
     return Report(case, judge(case), head_unconfirmed=trust is HeadTrust.TRUSTED)
+
+
+def is_in_step(repo: Repo, thread: Thread, head: str) -> bool:
+    """Whether the header's SHA would pass if this were the head."""
+    case = with_facts(repo, thread, _case(repo, thread, head, Question()))
+    return names_head(case.header, head) or case.tolerates_drift
 
 
 def explain(repo: Repo, thread: Thread, report: Report) -> Report:
     """Adds what only a reader needs: the commits that came since, and the notes."""
     pull = thread.pull
     if pull.open and report.stale_sha:
-        drift = _if_readable(partial(drift_between, repo, pull), report.stale_sha, report.case.location.head)
+        known = report.case.drift if report.stale_sha == report.case.other_sha else None
+        drift = known or _if_readable(partial(drift_between, repo, pull), report.stale_sha, report.case.location.head)
         if report.head_unconfirmed and (drift is None or drift.relation in (Relation.AHEAD, Relation.DIVERGED)):
             report = evaluate(repo, thread)
         report = replace(report, drift=drift if report.stale_sha else None)
     base_tip = (
         _if_readable(repo.tip, pull.base_branch) if pull.open and report.case.header.text(Field.BASE_SHA) else None
     )
-    notes = (*header_notes(report.case, report.decision, base_tip), *_text_notes(thread, report))
+    notes = (
+        *map(Note, report.cautions),
+        *header_notes(report.case, report.decision, base_tip),
+        *_text_notes(thread, report),
+    )
     return replace(report, notes=report.notes + notes)
+
+
+def _case(repo: Repo, thread: Thread, head: str, question: Question) -> Case:
+    state = thread.fold
+    if (overridden := overridden_at(state, head)) and repo.committed_at(head) > overridden:
+        state = revive_description(state)
+    location = _location(repo, thread.pull, head, state.header or Header())
+    return Case(state, location, thread.policy, thread.pull.author, thread.risk, question)
 
 
 def _if_readable(read: Callable[..., Value], *arguments: str) -> Value | None:
@@ -89,7 +100,15 @@ def _head(repo: Repo, pull: Pull, header: Header, trust: HeadTrust) -> str:
 
 def _location(repo: Repo, pull: Pull, head: str, header: Header) -> Location:
     names = tuple(repository.name for repository in (pull.repository, pull.head_repository) if repository)
-    location = Location(pull.branch, head, pull.number, names, pull.ending, base=pull.base_branch)
+    location = Location(
+        pull.branch,
+        head,
+        pull.number,
+        names,
+        pull.ending,
+        base=pull.base_branch,
+        default_branch=pull.repository.default_branch,
+    )
     ids = {repository.id for repository in (pull.repository, pull.head_repository) if repository}
     former = tuple(name for name in unknown_repositories(header, location) if repo.id_of(name) in ids)
     return replace(location, repositories=names + former)

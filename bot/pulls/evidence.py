@@ -15,7 +15,7 @@ from bot.github.repo import Repo
 Item = TypeVar("Item")
 
 
-def gather(repo: Repo, pull: Pull, head: str) -> Evidence:
+def gather(repo: Repo, pull: Pull, head: str, *, only_checks: bool = False) -> Evidence:
     gaps: dict[Topic, Message] = {}
 
     def read(gap: Topic, items: Callable[[], Iterable[Item]]) -> list[Item]:
@@ -27,12 +27,12 @@ def gather(repo: Repo, pull: Pull, head: str) -> Evidence:
             gaps[gap] = gap(error=str(error))
             return []
 
-    workflows = dict(read(Topic.NO_WORKFLOW_RUNS, lambda: github.workflows(repo, head).items()))
+    workflows = {} if only_checks else dict(read(Topic.NO_WORKFLOW_RUNS, lambda: github.workflows(repo, head).items()))
     checks = read(Topic.NO_CHECK_RUNS, lambda: github.check_runs(repo, head, workflows))
     checks += read(Topic.NO_STATUSES, lambda: github.statuses(repo, head))
     required = read(Topic.NO_PROTECTION, lambda: github.protection_requires(repo, pull.base_branch))
     required += read(Topic.NO_RULESETS, lambda: github.rulesets_require(repo, pull.base_branch))
-    reviews = read(Topic.NO_REVIEWS, lambda: _reviews(repo, pull, head))
+    reviews = [] if only_checks else read(Topic.NO_REVIEWS, lambda: _reviews(repo, pull, head))
     all_rules = gaps.keys().isdisjoint({Topic.NO_PROTECTION, Topic.NO_RULESETS})
     all_checks = gaps.keys().isdisjoint({Topic.NO_CHECK_RUNS, Topic.NO_STATUSES})
     weighed = weigh(head, checks, required, all_rules=all_rules, all_checks=all_checks)

@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
-from bot.core.header.fold import fold
 from bot.core.header.model import Header
 from bot.core.header.reader import read_header
 from bot.core.lineage import Member, member_of, trace
@@ -44,7 +43,7 @@ class Search:
 
     def read_member(self, pull: Pull) -> Member:
         thread = assemble(self._repo, pull, discussion(self._repo, pull.number), self._policy, self._can_write)
-        header = fold(thread.patches).header
+        header = thread.fold.header
         return member_of(pull, header or Header(), bool(header) and is_insider(pull, self._policy, self._can_write))
 
     def touching(self, keys: Collection[str]) -> list[Member]:

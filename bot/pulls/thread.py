@@ -3,10 +3,12 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from bot.core.config.policy import Policy, Risk
-from bot.core.header.fold import Patch, Source, merge
+from bot.core.gate.approval import Approval, read_approval
+from bot.core.header.fold import Fold, Patch, Source, fold, merge
 from bot.core.header.model import Header
 from bot.core.header.slash_commands import Command
 from bot.core.markers import is_from_app, is_summary
@@ -31,6 +33,7 @@ class Text:
     commands: tuple[Command, ...] = ()
     counts: bool = True
     attempted: bool = False  # meant as a patch, and not read as one
+    approvals: tuple[Approval, ...] = ()  # those that count
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,19 @@ class Thread:
     texts: tuple[Text, ...]
     too_long: bool = False  # If so, only the description was read, and `comments` holds at most the App's summary.
 
+    @cached_property
+    def fold(self) -> Fold:
+        return fold(self._patches(), self.policy.cap_of)
+
     @property
-    def patches(self) -> list[Patch]:
-        return [Patch(text.source, text.header) for text in self.texts if text.header and text.counts]
+    def approvals(self) -> list[Approval]:
+        return [approval for text in self.texts for approval in text.approvals]
+
+    def _patches(self) -> Iterator[Patch]:
+        for text in self.texts:
+            if text.header and text.counts:
+                narratives = (command.narrative for command in text.commands if command.narrative is not None)
+                yield Patch(text.source, text.header, next(narratives, None))
 
 
 def discussion(repo: Repo, number: int) -> Iterator[Comment]:
@@ -71,7 +84,8 @@ def assemble(
     app_login: str | None = None,
 ) -> Thread:
     policy, risk = applied(repo, pull, policy)
-    reading = parse(pull.body, is_description=True).reading
+    # An ignored author copies other pull requests' descriptions, so its header is not about this one.
+    reading = parse("" if policy.ignores(pull.author) else pull.body, is_description=True).reading
     description = Text(Source(pull.url, pull.author), reading.header, reading.notes)
     read = islice(comments, MAX_COMMENTS + 1)
     comments = () if pull.comment_count > MAX_COMMENTS else tuple(read)
@@ -85,7 +99,7 @@ def assemble(
             author == pull.author or policy.trusts(author) or can_write(author, comment.by_member)
         )
 
-    texts = (_text(comment, counts) for comment in comments if not is_from_app(comment, app_login))
+    texts = (_text(comment, policy, counts) for comment in comments if not is_from_app(comment, app_login))
     return Thread(pull, policy, risk, comments, (description, *filter(None, texts)))
 
 
@@ -98,7 +112,7 @@ def is_insider(pull: Pull, policy: Policy, can_write: CanWrite) -> bool:
     return policy.trusts(author) or is_installed_bot or can_write(author, pull.by_member)
 
 
-def _text(comment: Comment, counts: Callable[[Comment], bool]) -> Text | None:
+def _text(comment: Comment, policy: Policy, counts: Callable[[Comment], bool]) -> Text | None:
     """Asking about an author costs a request, and parsing a long text costs time, so the cheaper comes first."""
     body = comment.body
     if len(body) > OUTSIDER_CHARACTERS and not comment.by_member and not counts(comment):
@@ -109,11 +123,14 @@ def _text(comment: Comment, counts: Callable[[Comment], bool]) -> Text | None:
     reading, commands = parsed.reading, parsed.commands
     # One comment is one patch, so a new executor and that executor's grants can arrive in separate lines.
     headers = [header for header in (reading.header, *(command.patch for command in commands)) if header]
+    approvals = [read_approval(each.argument, comment, policy) for each in commands if each.name == "approve"]
+    refused = dict.fromkeys(each for each in approvals if isinstance(each, Message))
     return Text(
         Source(comment.url, comment.author, comment.id, comment.created_at),
         merge(headers) if headers else None,
-        () if commands and reading.attempted else reading.notes,
+        (*(() if commands and reading.attempted else reading.notes), *refused),
         commands,
         counts(comment),
         reading.attempted and not commands,
+        tuple(each for each in approvals if isinstance(each, Approval)),
     )

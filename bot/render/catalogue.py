@@ -11,6 +11,10 @@ HEADLINES = {
     Topic.MATCHES: N_("the header matches {head} ({work_item})"),
     Topic.EXEMPT_AUTHOR: N_("{author} needs no handoff header"),
     Topic.EXEMPT_LOW_RISK: N_("low-risk changes need no handoff header"),
+    Topic.EXEMPT_BY_POLICY: N_("the policy asks for no handoff header here"),
+    Topic.MATCHES_SAME_CHANGE: N_("the same change as {stated} in the header ({work_item})"),
+    Topic.MATCHES_DESPITE_WORK: N_("new work since {stated} in the header, commits: {count} ({work_item})"),
+    Topic.NEEDS_APPROVAL: N_("{action} needs approval at {head} from {approvers}"),
     Topic.UNVERIFIED: "{reason}",
     Topic.BAD_VALUE: N_("{field} cannot be read"),
     Topic.NO_HEADER: N_("no handoff header with a WORK_ITEM_ID"),
@@ -57,7 +61,22 @@ SENTENCES = {
     Topic.NOT_GRANTED: N_(
         "`{action}` is not in `AUTHORIZED_ACTIONS` ({grants}). Ask whoever handed the work over to change that."
     ),
+    Topic.HEAD_NOT_NAMED: N_(
+        "`CURRENT_HEAD_SHA` is `{stated}`, but the head is `{head}`. "
+        "The policy allows that only to someone who names the head."
+    ),
+    Topic.HANDED_OVER: N_("The work has been handed to `{executor}` since this session took it up."),
+    Topic.NOT_EXECUTOR: N_("You asked as `{claimed}`, but the executor is `{executor}`. Stop, and tell the user."),
+    Topic.NEEDS_APPROVAL: N_("`{action}` needs an approval at `{head}`, which is for a person to give: {approvers}."),
+    Topic.NEEDS_CHECKS: N_("`{action}` needs the required checks to pass first: {checks}."),
+    Topic.CHECKS_UNKNOWN: N_("`{action}` needs the required checks to pass first. {gap}"),
+    Topic.CHECKOUT_ELSEWHERE: N_("This checkout is at `{local}`, but the commit that was judged is `{head}`."),
+    Topic.CHECKOUT_NOT_AT_BASE: N_("This checkout is at `{local}`, but the work is merged and `{base}` is at `{tip}`."),
+    Topic.CHECKOUT_CHANGED: N_("This checkout has uncommitted changes to tracked files, which nobody has judged."),
+    Topic.MERGE_NOT_IN_BASE: N_("The pull request is merged, but `{base}` no longer contains the merge."),
     # Parts of those findings.
+    Topic.NO_APPROVERS: N_("nobody yet, since the policy lists no `approvers`"),
+    Topic.CHECKS_NEED_PULL: N_("They can be read only for a pull request, so leave out `--header`."),
     Topic.EMPTY: N_("empty"),
     Topic.NONE: N_("none"),
     Topic.FULL_SHA: N_("the full CURRENT_HEAD_SHA"),
@@ -131,6 +150,22 @@ SENTENCES = {
     Topic.ACCESS_ASSUMED: N_(
         "GitHub does not tell this token who has write access, so it was assumed for these members: {logins}."
     ),
+    # Remarks on what came since, and on an answer.
+    Topic.FROM_BASE: N_("Commits that came from the base branch: {count}."),
+    Topic.SAME_CHANGE: N_("The pull request's own change is the same at both commits."),
+    Topic.COULD_PASS: N_("With `fail_on_stale: new-work` in `{path}`, that would need no sync."),
+    Topic.CHECKS_FAILED: N_("Required checks have failed: {checks}."),
+    Topic.NO_SHA_GIVEN: N_(
+        "No SHA was given, so it was not checked that the head is still the commit that you were handed."
+    ),
+    Topic.NO_CHECKOUT: N_("This folder is not a checkout, so it was not checked what would be deployed."),
+    # Why an approval does not count.
+    Topic.NOT_AN_APPROVER: N_("The approval from `{author}` does not count: `approvers` in `{path}` lacks that name."),
+    Topic.APPROVAL_IN_REVIEW: N_("An approval in a review does not count. Send it as a plain comment."),
+    Topic.APPROVAL_THROUGH_APP: N_("An approval that was sent through an App does not count. Type it on GitHub."),
+    Topic.APPROVAL_EDITED: N_("An approval in an edited comment does not count. Send it as a new comment."),
+    Topic.APPROVAL_UNREADABLE: N_("Nothing was approved. Write `/handoff approve ACTION SHA`, with nothing after it."),
+    Topic.APPROVAL_ELSEWHERE: N_("The approval is for `{stated}`, so it does not hold at the head, `{head}`."),
     # Notes on lineage.
     Topic.UNKNOWN_ITEM: N_("No pull request is on `{item}`."),
     Topic.MISTYPED_ITEM: N_("No pull request is on `{item}`. Did you mean `{near}`?"),

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import jinja2
 
 from bot.core.header.model import Field, Header, Value
+from bot.core.header.template import unfilled
 from bot.core.header.writer import write_header
 from bot.core.message import Topic
 from bot.language import ntr, tr
@@ -82,6 +83,7 @@ _ENVIRONMENT.filters.update(
     header_lines=header_lines,
     patch_lines=patch_lines,
     stated=lambda values: {name: value for name, value in values.items() if value and name != "NEXT_ACTION"},
+    unfilled=unfilled,
     link=_link,
     label=lambda value: Ours(escape.label(value)),
     clip=lambda value, most: Ours(escape.text(value, most)),

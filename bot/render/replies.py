@@ -10,21 +10,23 @@ from bot.core.gate.report import Report
 from bot.core.header.fold import Source
 from bot.core.header.model import Field, Header
 from bot.core.header.slash_commands import Command
-from bot.core.header.template import blank_header, live_header, new_id
+from bot.core.header.template import blank_header, live_header
 from bot.core.lineage import Lineage
 from bot.core.message import Message
 from bot.core.model import Pull
 from bot.language import N_, tr
 from bot.render import escape
 from bot.render.markdown import MAX_BYTES, clipped, render
-from bot.render.summary import fix_for
+from bot.render.summary import fix_for, id_to_offer
 from bot.render.words import words
 
 USAGE = {
     "status": ("", N_("The verdict, with the checks and approvals on the head")),
-    "check": ("ACTION [SHA]", N_("May I do this? SHA is the commit that you were handed")),
+    "check": ("ACTION [SHA] [as EXECUTOR]", N_("May I do this? SHA is the commit that you were handed")),
     "sync": ("SHA", N_("Sets `CURRENT_HEAD_SHA`, once you have read what changed")),
     "set": ("FIELD: value", N_("Sets any fields, one a line")),
+    "to": ("EXECUTOR [as ROLE][: NEXT_ACTION]", N_("Hands the work on, and gives the brief")),
+    "approve": ("ACTION SHA", N_("An approver allows the action at that commit")),
     "finish": ("RECEIPT", N_("Sets `TERMINAL_RECEIPT`, which ends the grants")),
     "lineage": ("", N_("The pull requests before and after this one, with their receipts")),
     "resume": ("", N_("A brief to paste into a new chat")),
@@ -62,12 +64,20 @@ def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[Message])
     return "\n\n".join([verdict(pull, report), *_paragraphs([*problems, *notes])])
 
 
+def not_approved(why: Message) -> str:
+    return _paragraphs([why])[0]
+
+
+def handed_over(brief: Brief, notes: Sequence[Message]) -> str:
+    return "\n\n".join([resume(brief), *_paragraphs(notes)])
+
+
 def _paragraphs(notes: Sequence[Message]) -> list[str]:
     return [escape.text(words(note)) for note in notes]
 
 
 def nothing_changed(command: Command, pull: Pull, report: Report) -> str:
-    """For `sync`, `set` or `finish` without a usable argument."""
+    """For `sync`, `set`, `to` or `finish` without a usable argument."""
     page = render("unchanged.md", command=command, usage=USAGE[command.name][0], fields=list(Field))
     return "\n\n".join([page, *([verdict(pull, report)] if command.name == "sync" else _paragraphs(command.notes))])
 
@@ -87,7 +97,7 @@ def brief_text(brief: Brief) -> str:
 def template(pull: Pull, report: Report) -> str:
     """What is in force is carried over, so that pasting the template clears nothing."""
     case = report.case
-    live = live_header(case.location, case.fold.work_item or new_id(pull.created_at, pull.branch))
+    live = live_header(case.location, id_to_offer(pull, report))
     header = Header({**blank_header().values, **case.header.values, **live.values})
     return render("template.md", header=header)
 

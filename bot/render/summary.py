@@ -18,11 +18,15 @@ def summary(pull: Pull, report: Report, lineage: Lineage) -> str:
     return f"{markers.SUMMARY}\n{page}"
 
 
+def id_to_offer(pull: Pull, report: Report) -> str:
+    return report.case.fold.work_item or report.former_id or new_id(pull.created_at, pull.branch)
+
+
 def fix_for(pull: Pull, report: Report) -> dict[Field, Value]:
     """One patch that answers every finding. Without a header, that is a whole one."""
     case = report.case
     if not report.decision.has(Cause.NO_ID):
         return report.decision.fix
-    work_item = case.fold.work_item or new_id(pull.created_at, pull.branch)
+    work_item = id_to_offer(pull, report)
     start = {Field.WORK_ITEM_ID: work_item} if case.fold.header else live_header(case.location, work_item).values
     return {**start, **report.decision.fix}

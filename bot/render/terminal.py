@@ -5,7 +5,7 @@ from dataclasses import asdict
 from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.header.model import Field
-from bot.core.model import Drift, Relation
+from bot.core.model import Relation
 from bot.language import N_, ntr, tr
 from bot.render.escape import printable
 from bot.render.words import as_sentence, headline, understood, words
@@ -31,7 +31,7 @@ def blocked(report: Report) -> list[str]:
         words(finding.message) + (" " + tr("See {url}", url=finding.comment.url) if finding.comment else "")
         for finding in report.decision.findings
     ]
-    return [*map(printable, findings), *_drift(report.drift), *_understood_if_asked(report), *notes(report)]
+    return [*map(printable, findings), *came_since(report), *_understood_if_asked(report), *notes(report)]
 
 
 def accepted(report: Report, before: Pin | None, pin: Pin) -> list[str]:
@@ -46,7 +46,7 @@ def accepted(report: Report, before: Pin | None, pin: Pin) -> list[str]:
     shown = (Field.AUTHORIZED_ACTIONS, Field.PROHIBITED_ACTIONS, Field.NEXT_ACTION)
     lines += [f"{name}: {header.text(name)}" for name in shown if header.text(name)]
     if before and before.sha and report.drift:
-        lines += [tr("Your last pin was {sha}.", sha=before.sha[:7]), *_drift(report.drift)]
+        lines += [tr("Your last pin was {sha}.", sha=before.sha[:7]), *came_since(report)]
     return list(map(printable, lines))
 
 
@@ -73,12 +73,17 @@ def _understood_if_asked(report: Report) -> list[str]:
     return list(map(printable, understood(report.permissions))) if report.case.question.actions else []
 
 
-def _drift(drift: Drift | None) -> list[str]:
-    if drift is None:
+def came_since(report: Report) -> list[str]:
+    if (drift := report.drift) is None:
         return []
     if drift.relation in _RELATIONS:
         relation = tr(_RELATIONS[drift.relation])
     else:
-        relation = ntr("That commit is {count} commit behind:", "That commit is {count} commits behind:", drift.count)
+        relation = ntr(
+            "That commit is {count} commit behind:",
+            "That commit is {count} commits behind:",
+            drift.count + drift.from_base,
+        )
     commits = [f"- {commit.sha[:7]} {commit.subject} ({commit.author})" for commit in drift.commits[-20:]]
-    return [relation, *map(printable, commits)]
+    remarks = [*map(words, report.drift_remarks), *([tr("Compare: {url}", url=drift.url)] if drift.url else [])]
+    return [relation, *map(printable, commits + remarks)]

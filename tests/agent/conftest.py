@@ -69,6 +69,37 @@ class Team:
         git(self.folder, "clone", "-c", f"{rewrite}={url}", *options, *(["-b", branch] if branch else []), url, folder)
         return Agent(name, folder)
 
+    def on_main(self, text="Other work", path="other.txt"):
+        """Someone pushes to the default branch."""
+        self.owner.git("fetch")
+        self.owner.git("switch", "-C", "main", "origin/main")
+        sha = self.owner.commit(text, path)
+        self.owner.git("push", "origin", "main")
+        return sha
+
+    def set_policy(self, text):
+        self.on_main(text, ".github/handoff.yml")
+
+    def on_branch(self, *command, branch=BRANCH):
+        """Someone runs a git command on the branch, or else commits to it, and pushes without Handoff."""
+        self.owner.git("fetch")
+        self.owner.git("switch", "-C", branch, f"origin/{branch}")
+        self.owner.git(*command) if command else self.owner.commit(f"Fix {self.owner.git('rev-parse', 'HEAD')}")
+        self.owner.git("push", "--force", "origin", branch)
+        return self.owner.git("rev-parse", "HEAD")
+
+    def update_branch(self, branch=BRANCH):
+        return self.on_branch("merge", "--no-edit", "origin/main", branch=branch)
+
+    def merge(self, pr):
+        self.repo.fetch()
+        self.owner.git("fetch")
+        self.owner.git("switch", "-C", "main", "origin/main")
+        self.owner.git("merge", "--no-ff", "--no-edit", pr.head)
+        self.owner.git("push", "origin", "main")
+        self.repo.fetch()
+        return pr.merge(self.owner.git("rev-parse", "HEAD"))
+
     @property
     def tip(self):
         return git(self.remote, "rev-parse", BRANCH)
@@ -90,3 +121,11 @@ def source(request, team):
         return []
     (team.folder / "handoff.md").write_text(team.text)
     return ["--header", team.folder / "handoff.md"]
+
+
+@pytest.fixture
+def agent(team):
+    """A clone whose session has accepted the work."""
+    agent = team.clone("agent")
+    assert agent.code("accept", "--expect", team.handed) == 0
+    return agent

@@ -5,11 +5,6 @@ import pytest
 from tests.harness import header
 
 
-@pytest.fixture
-def agent(team):
-    return team.clone("codex")
-
-
 @pytest.mark.parametrize("author", ["dev", "private"])
 def test_without_push_access_a_maintainers_patch_counts_and_an_outsiders_does_not(gh, team, agent, monkeypatch, author):
     monkeypatch.setenv("GH_TOKEN", gh.user_token("visitor"))
@@ -35,7 +30,6 @@ def test_check_reads_reviews(team, agent):
 
 def test_push_waits_for_its_own_comment_whether_new_or_edited(team, agent):
     team.repo.lag = {"comments": 1.5, "pull": 1.5}
-    assert agent.code("accept") == 0
     for message in ("One", "Two"):
         head = agent.commit(message)
         assert agent.code("push") == 0

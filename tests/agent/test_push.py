@@ -130,7 +130,7 @@ def test_an_unfinished_push_does_not_vouch_for_a_rivals_commit(team, gh):
     assert (agent.code("push"), team.pr.comments) == (4, [])
 
 
-def test_a_new_branch_needs_no_accept_until_it_has_a_pull_request(team):
+def test_the_session_that_published_a_branch_needs_no_accept(team):
     agent = team.clone("agent")
     agent.git("switch", "-c", "next", "--track", f"origin/{BRANCH}")
     for _ in range(2):
@@ -139,7 +139,20 @@ def test_a_new_branch_needs_no_accept_until_it_has_a_pull_request(team):
     assert team.tip == team.handed
     team.repo.open_pull("next", agent.run("template", "--allow", "edit,push").stdout)
     agent.commit()
-    assert [agent.code(command) for command in ("push", "accept", "push")] == [7, 0, 0]
+    assert [Agent("another", agent.folder).code("push"), agent.code("push"), agent.code("check")] == [7, 0, 0]
+
+
+@pytest.mark.parametrize(
+    "comment", ["/handoff to Codex\nAUTHORIZED_ACTIONS: push", "EXECUTOR: Cursor\nAUTHORIZED_ACTIONS: push"]
+)
+def test_the_session_that_published_a_branch_loses_it_at_a_handover(team, comment):
+    agent = team.clone("agent")
+    agent.git("switch", "-c", "next")
+    agent.commit()
+    assert agent.code("push") == 0
+    team.repo.open_pull("next", agent.run("template", "--executor", "Codex", "--allow", "push").stdout).comment(comment)
+    agent.commit()
+    assert agent.code("push") == 5
 
 
 def test_a_deleted_branch_is_not_made_again(team, source):
@@ -187,13 +200,26 @@ def test_a_pin_from_before_the_branch_was_published_binds_afterwards(team):
     assert agent.code("push", "--header", file) == 0
 
 
-def test_a_worktree_branch_of_another_name_does_not_slip_past_the_gate(team):
-    agent = team.clone("agent")
-    agent.git("switch", "-c", "mine", "--track", f"origin/{BRANCH}")
-    assert agent.code("accept", "--pr", 1) == 0
-    sha = agent.commit()
-    assert (agent.code("push"), git(team.remote, "branch", "--list", "mine")) == (3, "")
-    assert (agent.code("push", "--pr", 1), team.tip) == (0, sha)
+@pytest.mark.parametrize("how", [["-c", "mine", "--track", f"origin/{BRANCH}"], ["--detach"]])
+@pytest.mark.parametrize("accepts_there", [False, True])
+def test_a_renamed_or_detached_checkout_pushes_to_the_pull_requests_branch(team, how, accepts_there):
+    agent = team.clone("agent") if accepts_there else accepted(team, "agent", [])
+    agent.git("switch", *how)
+    if accepts_there:
+        assert "--pr 1" in agent.json("check")["next"]
+        assert agent.code("accept", "--expect", team.handed) == 0
+    for message in ("One", "Two"):
+        sha = agent.commit(message)
+        assert (agent.code("push"), team.tip) == (0, sha)
+    assert git(team.remote, "branch", "--format=%(refname:short)").split() == [BRANCH, "main"]
+
+
+def test_a_detached_checkout_of_other_work_pushes_nowhere(team):
+    agent = accepted(team, "agent", [])
+    agent.git("switch", "--detach", "origin/main")
+    agent.commit()
+    assert [agent.code("push"), agent.code("push", "--pr", 1)] == [1, 4]
+    assert team.tip == team.handed
 
 
 def test_a_hook_that_refuses_is_heard(team):

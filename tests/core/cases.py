@@ -1,6 +1,7 @@
 """Builds the gate's input from plain texts: a description, then comments."""
 
-from bot.core.gate.judge import Case
+from bot.core.config.policy import Policy
+from bot.core.gate.case import Case
 from bot.core.gate.location import Location
 from bot.core.header.fold import Patch, Source, fold, merge
 from bot.core.header.reader import read_header
@@ -17,5 +18,7 @@ def case(*texts, **others):
     for place, text in enumerate(texts):
         headers = [read_header(text).header, *(command.patch for command in read_commands(text))]
         if any(headers):
-            patches.append(Patch(Source(f"text {place}", comment_id=place or None), merge(filter(None, headers))))
-    return Case(fold(patches), LOCATION, **others)
+            narrative = next((each.narrative for each in read_commands(text) if each.narrative is not None), None)
+            source = Source(f"text {place}", comment_id=place or None)
+            patches.append(Patch(source, merge(filter(None, headers)), narrative))
+    return Case(fold(patches, others.get("policy", Policy()).cap_of), LOCATION, **others)

@@ -17,7 +17,7 @@ def verdict(fields, asked, **others):
     ["push {}", "{} push", "push ({})", "push SHA={}", "push at `{}`", "--expect {} push", "プッシュ {}。", "push@{}"],
 )
 def test_spellings_of_one_question(typed):
-    assert read_question(typed.format(HEAD)) == Question(("push",), HEAD)
+    assert read_question(typed.format(HEAD)) == Question(("push",), HEAD, asked=True)
 
 
 @pytest.mark.parametrize(

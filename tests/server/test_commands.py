@@ -5,27 +5,10 @@ from datetime import timedelta
 import pytest
 
 from bot.server.store.tables import answers
-from tests.harness import Server, header, open_with_header
+from tests.harness import Server, header, open_with_header, replies
 from tests.markup import HOSTILE, assert_inert
 
 GRANTS = {"EXECUTOR": "Codex", "AUTHORIZED_ACTIONS": "push, force push, merge (after approval)"}
-
-
-def replies(comment):
-    return [reply.body for reply in comment.pr.bot_comments if f"reply v1 comment={comment.id} " in reply.body]
-
-
-@pytest.fixture
-def ask(app):
-    """Sends a comment and returns its one answer: a reply's text, or a reaction's name."""
-
-    def send(pr, text, author="dev"):
-        comment = pr.comment(text, author)
-        app.settle()
-        (answer,) = replies(comment) + [content for _, content in comment.reactions]
-        return answer
-
-    return send
 
 
 @pytest.fixture
@@ -121,7 +104,7 @@ def test_the_template_passes_as_it_is(ask, app, repo):
 
 
 def test_help_and_the_nearest_match(ask, pr):
-    assert ask(pr, "/handoff").count("| `/handoff ") == 9
+    assert ask(pr, "/handoff").count("| `/handoff ") == 11
     assert "no such command" not in ask(pr, "/handoff help")
     assert "Did you mean `/handoff status`?" in ask(pr, "/handoff stauts")
 

@@ -5,8 +5,7 @@ import time
 import pytest
 
 from tests.conftest import sqlite_only
-from tests.harness import header, open_with_header, wait_for
-from tests.server.test_commands import replies
+from tests.harness import header, open_with_header, replies, wait_for
 
 LAG = 1.5
 

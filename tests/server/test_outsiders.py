@@ -7,8 +7,7 @@ from bot.github.app import App
 from bot.pulls import texts
 from bot.pulls.thread import assemble, discussion
 from tests.conftest import sqlite_only
-from tests.harness import header, open_with_header, wait_for
-from tests.server.test_commands import replies
+from tests.harness import header, open_with_header, replies, wait_for
 
 
 @pytest.fixture

@@ -4,8 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.harness import header, open_with_header
-from tests.server.test_commands import replies
+from tests.harness import header, open_with_header, replies
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ from bot.agent.checkout import Checkout, deleted_branch
 from bot.agent.selection import MAX_HEADER_BYTES
 from bot.core.config.policy import POLICY_PATH, Policy
 from bot.core.decoding import decode_text
-from bot.core.gate.judge import Case, judge
+from bot.core.gate.case import Case
+from bot.core.gate.judge import judge
 from bot.core.gate.location import Location
 from bot.core.gate.question import Question
 from bot.core.gate.report import Note, Report, header_notes
@@ -53,9 +54,10 @@ class FileSource:
 
     @property
     def branch(self) -> str:
-        """The upstream branch if the header names it, since a second worktree must use another local name."""
-        upstream = self.checkout.local_branch and self.checkout.upstream
-        return upstream if upstream and upstream == self._header.text(Field.BRANCH) else self.checkout.branch
+        """The header's branch if the checkout tracks it or is detached, as a second worktree must."""
+        checkout, stated = self.checkout, self._header.text(Field.BRANCH)
+        is_named = stated and checkout.git.is_branch_name(stated) and checkout.is_on(stated)
+        return stated if stated and is_named else checkout.branch
 
     @property
     def number(self) -> int | None:
@@ -76,6 +78,7 @@ class FileSource:
             self.number,
             self.checkout.repositories,
             on_remote=bool(head),
+            default_branch=heads.default_branch,
         )
         case = Case(
             fold([Patch(Source(""), reading.header)] if reading.header else []),
@@ -85,6 +88,7 @@ class FileSource:
         )
         decision = judge(case)
         report = Report(case, decision, (*map(Note, (*notes, *reading.notes)), *header_notes(case, decision, None)))
+        report = replace(report, notes=(*map(Note, report.cautions), *report.notes))
         return replace(report, drift=self.drift(report.stale_sha, location.head)) if report.stale_sha else report
 
     def drift(self, old: str, head: str) -> Drift | None:

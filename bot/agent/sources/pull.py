@@ -1,25 +1,23 @@
 """A header on a pull request. It is read and judged exactly as the App does."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.agent.checkout import Checkout
 from bot.core import markers
 from bot.core.gate.question import Question
 from bot.core.gate.report import Note, Report
-from bot.core.header.fold import SHA, Fold, fold, names_head
+from bot.core.header.fold import SHA, names_head
 from bot.core.header.model import Header
 from bot.core.message import Topic
 from bot.core.model import Comment, Drift, Pull, UnreadableError
 from bot.core.refusal import RefusalError
-from bot.github.errors import NotFoundError
+from bot.github.errors import GitHubError
 from bot.github.repo import Repo
-from bot.github.user import named_repo, user_api
 from bot.language import tr
 from bot.local.state import digest
 from bot.pulls.drift import drift_between
-from bot.pulls.evaluate import HeadTrust, evaluate, explain
+from bot.pulls.evaluate import HeadTrust, evaluate, explain, is_in_step
 from bot.pulls.policy import load_policy
 from bot.pulls.thread import LAG_SECONDS, Thread, assemble, discussion
 from bot.pulls.writers import Writers
@@ -55,13 +53,13 @@ class PullSource:
         return drift_between(self.repo, self.pull, old, head)
 
     def how_to_patch(self, lines: str) -> str:
-        only_sha = lines.startswith(SHA) and "\n" not in lines
-        command = f"sync {lines.split()[-1]}" if only_sha else f"set {lines}"
-        return tr("Comment on {url}:", url=self.pull.url) + f"\n/handoff {command}"
+        if lines.startswith(SHA) and "\n" not in lines:
+            return tr("Then run: {command}", command=self.checkout.command("sync", lines.split()[-1]))
+        return tr("Comment on {url}:", url=self.pull.url) + f"\n/handoff set {lines}"
 
     def prepare_push(self) -> None:
         checkout = self.checkout
-        if checkout.branch != self.branch and checkout.upstream not in (self.branch, f"refs/pull/{self.number}/head"):
+        if not checkout.is_on(self.branch):
             cause = tr(
                 "#{number} is on the branch `{branch}`, but `{local}` is checked out.",
                 number=self.number,
@@ -85,24 +83,44 @@ class PullSource:
             raise RefusalError("ERROR", cause, step)
 
     def record_push(self, old: str | None, new: str) -> str:
-        writers = Writers(self.repo)
-        thread = self._read_thread(writers)
-        state = fold(thread.patches)
-        if state.header and old and names_head(state.header, old):
-            sent = self._sync(thread, state, new)
-            state = fold(self._read_thread(writers, showing=sent).patches)
-        if not names_head(state.header or Header(), new):
-            cause = tr(
-                "The header does not name the pushed commit: someone changed it, or this token's comments do not count."
-            )
-            raise RefusalError("ERROR", cause, self.how_to_patch(f"{SHA}: {new}"))
+        thread = self._read_thread(Writers(self.repo))
+        if thread.fold.header is None:
+            return tr("#{number} has no header to update.", number=self.number)
+        # The header is this session's to update only if it passed the gate at the commit that was pushed over.
+        if old and not names_head(thread.fold.header, new) and is_in_step(self.repo, thread, old):
+            self.sync_to(new, thread)
+        elif not names_head(thread.fold.header, new):
+            raise self._not_named(new)
         return tr("The header on #{number} names it.", number=self.number)
 
-    def _sync(self, thread: Thread, state: Fold, sha: str) -> Comment:
+    def sync_to(self, sha: str, thread: Thread | None = None) -> None:
+        writers = Writers(self.repo)
+        sent = self._sync(thread or self._read_thread(writers), sha)
+        if not names_head(self._read_thread(writers, showing=sent).fold.header or Header(), sha):
+            raise self._not_named(sha)
+
+    def send(self, body: str) -> tuple[Comment, Thread]:
+        """Posts a comment, and reads the pull request again with it."""
+        try:
+            sent = self.repo.add_comment(self.number, body)
+            return sent, self._read_thread(Writers(self.repo), showing=sent)
+        except UnreadableError as error:
+            if isinstance(error, GitHubError) and 400 <= error.status < 500:
+                raise
+            step = tr("Look at {url}. Run this again only if the comment is not there.", url=self.pull.url)
+            raise RefusalError("UNVERIFIED", tr("{sentence}.", sentence=error), step, mutation="UNKNOWN") from None
+
+    def _not_named(self, sha: str) -> RefusalError:
+        cause = tr(
+            "The header does not name {sha}: someone changed it, or this token's comments do not count.", sha=sha[:7]
+        )
+        return RefusalError("ERROR", cause, tr("Stop, and tell the user."), mutation="PERFORMED")
+
+    def _sync(self, thread: Thread, sha: str) -> Comment:
         """This session's last comment is reused while it is the newest patch, so many pushes leave one."""
         marker = markers.push_by(digest(self.session))
         body = f"/handoff sync {sha}\n\n{marker}"
-        newest = state.newest.comment_id if state.newest else None
+        newest = source.comment_id if (source := thread.fold.newest) else None
         for comment in thread.comments:
             is_as_sent = comment.body.split()[3:] == marker.split() and not comment.is_review
             if comment.id == newest and is_as_sent:
@@ -132,63 +150,3 @@ def _lacks_new_comment(thread: Thread) -> bool:
     listed = sum(not comment.is_review for comment in thread.comments)
     is_recent = time.time() - thread.pull.updated_at.timestamp() < LAG_SECONDS
     return is_recent and not thread.too_long and listed < thread.pull.comment_count
-
-
-def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
-    """The pull request that `--pr` names, or the branch's: its open one, or else its last."""
-    number = checkout.pull_number
-    branch = "" if number else checkout.branch
-    closed = None
-    for repo in candidates(checkout):
-        try:
-            pulls = [repo.pull(number)] if number else _pulls_from(repo, checkout, branch)
-        except NotFoundError:
-            raise not_found(f"{repo.name}#{number}" if number else repo.name) from None
-        opened = [pull for pull in pulls if pull.open]
-        if len(opened) > 1:
-            numbers = ", ".join(f"#{pull.number}" for pull in opened)
-            raise RefusalError(
-                "BLOCKED_IDENTITY",
-                tr("`{branch}` has several pull requests: {numbers}.", branch=branch, numbers=numbers),
-                tr("Choose with --pr."),
-            )
-        if opened or number:
-            return PullSource(checkout, repo, (opened or pulls)[0], session)
-        closed = closed or (PullSource(checkout, repo, pulls[0], session) if pulls else None)
-    return closed
-
-
-def candidates(checkout: Checkout) -> Iterator[Repo]:
-    if not checkout.repositories:
-        raise RefusalError(
-            "ERROR",
-            tr("The remote `{remote}` names no GitHub repository.", remote=checkout.remote.name),
-            tr("Give `--repo OWNER/NAME` or set GH_REPO. Without GitHub, use `--header FILE`."),
-        )
-    api = user_api(checkout.host)
-    return (named_repo(api, name) for name in checkout.repositories)
-
-
-def not_found(what: str) -> RefusalError:
-    return RefusalError(
-        "UNVERIFIED",
-        tr("GitHub does not show {name} to this token.", name=what),
-        tr("Check the name, the token and GITHUB_API_URL."),
-    )
-
-
-def no_pull(checkout: Checkout) -> RefusalError:
-    return RefusalError(
-        "BLOCKED_IDENTITY",
-        tr("The branch `{branch}` has no pull request, so there is no header to check.", branch=checkout.branch),
-        tr("Open one (`handoff template | gh pr create --fill --body-file -`), or give `--pr N` or `--header FILE`."),
-    )
-
-
-def _pulls_from(repo: Repo, checkout: Checkout, branch: str) -> list[Pull]:
-    """Finds a branch's pull requests. GitHub wants the branch's owner: a fork's, or this repository's current one."""
-    pushed_to = checkout.remote.repository or repo.name
-    pulls = repo.pulls_from(pushed_to.partition("/")[0], branch)
-    if not pulls and (owner := repo.about().name.partition("/")[0]) != pushed_to.partition("/")[0]:
-        return repo.pulls_from(owner, branch) if len(checkout.repositories) == 1 else []
-    return pulls

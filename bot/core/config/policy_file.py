@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from bot.core.actions.words import action_name
-from bot.core.config.policy import POLICY_PATH, Policy, Tier
-from bot.core.config.yaml_file import FileError, Strict, Strings, read_model
+from bot.core.actions.words import action_name, hyphenated
+from bot.core.config.policy import POLICY_PATH, FailOnStale, Need, Policy, Tier
+from bot.core.config.yaml_file import FileError, Strict, Strings, as_list, read_model
 from bot.core.message import MessageError, Topic
 from bot.core.names import id_key
 
@@ -25,6 +25,20 @@ def _folded(value: object) -> object:
     return id_key(value) if isinstance(value, str) else value
 
 
+def _hyphenated(value: object) -> object:
+    return hyphenated(value) if isinstance(value, str) else value
+
+
+def _bool_or_list(value: object) -> object:
+    if isinstance(value, str) and id_key(value) in ("true", "false"):
+        return id_key(value) == "true"
+    return True if value is None else as_list(value)
+
+
+Needs = Annotated[
+    list[Annotated[Literal["approval", "checks"], BeforeValidator(_folded)]],
+    BeforeValidator(as_list, json_schema_input_type=list[Need] | Need | None),
+]
 Patterns = Annotated[Strings, AfterValidator(_valid_patterns)]
 
 
@@ -52,6 +66,20 @@ class PolicyFile(Strict):
     )
     roles: dict[str, Role | None] | None = Field(default=None, description="Caps grants. An unlisted role gets none.")
     risk: Risk | None = Field(default=None, description="Gitignore-style patterns. The highest tier touched wins.")
+    require_header: Annotated[
+        bool | list[str], BeforeValidator(_bool_or_list, json_schema_input_type=bool | list[str] | str)
+    ] = Field(
+        default=True, description="Whether a pull request needs a header, or the patterns of the branches that do."
+    )
+    fail_on_stale: Annotated[Literal["always", "new-work", "never"], BeforeValidator(_hyphenated)] = Field(
+        default="always", description="When the status fails because the header names another commit than the head."
+    )
+    default_actions: Strings = Field(
+        default=[], description="What may be done while no text has stated grants, a role or a receipt."
+    )
+    ignore_authors: Strings = Field(default=[], description="Their pull requests are exempt even with a header.")
+    approvers: Strings = Field(default=[], description="The people whose `/handoff approve` counts.")
+    needs: dict[str, Needs] | None = Field(default=None, description="What an action needs besides its grant.")
 
 
 def read_policy(data: bytes) -> Policy:
@@ -60,10 +88,22 @@ def read_policy(data: bytes) -> Policy:
     risk = file.risk
     return Policy(
         observe=file.mode == "observe",
-        exempt_authors=tuple(login.removeprefix("@") for login in file.exempt_authors),
-        trusted_authors=tuple(login.removeprefix("@") for login in file.trusted_authors),
-        roles=None if file.roles is None else {id_key(name): _actions(role) for name, role in file.roles.items()},
+        exempt_authors=_logins(file.exempt_authors),
+        trusted_authors=_logins(file.trusted_authors),
+        roles=None
+        if file.roles is None
+        else {id_key(name): frozenset(_actions(role.may if role else [])) for name, role in file.roles.items()},
         risk=None if risk is None else {Tier.LOW: risk.low, Tier.STANDARD: risk.standard, Tier.HIGH: risk.high},
+        require_header=file.require_header if isinstance(file.require_header, bool) else tuple(file.require_header),
+        fail_on_stale=FailOnStale(file.fail_on_stale),
+        default_actions=_actions(file.default_actions),
+        ignore_authors=_logins(file.ignore_authors),
+        approvers=_logins(file.approvers),
+        needs={
+            action: frozenset(map(Need, needs))
+            for names, needs in (file.needs or {}).items()
+            for action in _actions([names])
+        },
     )
 
 
@@ -79,5 +119,9 @@ def json_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "type": ["object", "null"]}
 
 
-def _actions(role: Role | None) -> frozenset[str]:
-    return frozenset(action_name(item) for entry in (role.may if role else ()) for item in re.split("[,、]", entry))
+def _logins(entries: list[str]) -> tuple[str, ...]:
+    return tuple(login.strip().removeprefix("@") for entry in entries for login in re.split("[,、]", entry))
+
+
+def _actions(entries: list[str]) -> tuple[str, ...]:
+    return tuple(action_name(item) for entry in entries for item in re.split("[,、]", entry))

@@ -25,12 +25,12 @@ class Strict(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
-def _as_list(value: object) -> object:
+def as_list(value: object) -> object:
     return [] if value is None else [value] if isinstance(value, str) else value
 
 
 # A key with nothing after it is an empty list, and one value needs no brackets.
-Strings = Annotated[list[str], pydantic.BeforeValidator(_as_list, json_schema_input_type=list[str] | str | None)]
+Strings = Annotated[list[str], pydantic.BeforeValidator(as_list, json_schema_input_type=list[str] | str | None)]
 Model = TypeVar("Model", bound=Strict)
 
 

@@ -4,25 +4,22 @@ import re
 from collections.abc import Iterator
 
 from bot.core.actions.grants import is_withheld, target_of
-from bot.core.config.policy import Policy
-from bot.core.gate.location import Location
-from bot.core.gate.permissions import ALWAYS_ALLOWED, GRANTS, is_prohibited, permissions
-from bot.core.gate.question import Question
+from bot.core.gate.case import Case
+from bot.core.gate.permissions import ALWAYS_ALLOWED, is_prohibited
 from bot.core.gate.verdict import Cause, Finding, Verdict
-from bot.core.header.fold import Fold, Source
-from bot.core.header.model import Field, Header
+from bot.core.header.fold import GRANTS
+from bot.core.header.model import Field
 from bot.core.message import Topic
-from bot.core.names import id_key, without_remark
 
 _TARGET = re.compile(r"-(?:to|on|in)-.*")
 
 
-def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Iterator[Finding]:
+def beyond_role(case: Case) -> Iterator[Finding]:
+    header, policy = case.header, case.policy
     if policy.roles is None:
         return
     role = header.text(Field.ROLE)
-    key = id_key(role or "")
-    cap = policy.roles.get(key, policy.roles.get(without_remark(key)))
+    cap = policy.cap_of(role)
     allowed = ALWAYS_ALLOWED | (cap or frozenset())
     beyond = tuple(action for action in header.items(GRANTS) if not _is_within(action, allowed))
     if beyond:
@@ -34,25 +31,27 @@ def beyond_role(header: Header, policy: Policy, comment: Source | None) -> Itera
         else:
             message = Topic.NO_ROLE(actions=beyond, roles=roles)
         fix = {GRANTS: tuple(action for action in header.items(GRANTS) if action not in beyond) or ("read",)}
-        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, message, fix, comment)
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.OVER_ROLE, message, fix, case.comment_on(GRANTS))
 
 
-def refusals(question: Question, state: Fold, location: Location) -> Iterator[Finding]:
+def refusals(case: Case) -> Iterator[Finding]:
     """A finding for each action asked about and not allowed. None offers a fix, since the asker may not grant it."""
-    header = state.header or Header()
-    granted = permissions(header, location).may if question.actions else ()
+    question, header, location = case.question, case.header, case.location
+    granted = case.permissions.may if question.actions else ()
     for action in question.actions:
         if action in ALWAYS_ALLOWED:
             continue
         if is_prohibited(action, header, location):
             name, message = Field.PROHIBITED_ACTIONS, Topic.PROHIBITED(action=action)
         elif action not in granted:
-            name, message = GRANTS, Topic.NOT_GRANTED(action=action, grants=header.text(GRANTS) or Topic.NONE())
+            name, message = GRANTS, Topic.NOT_GRANTED(action=action, grants=_stated(case) or Topic.NONE())
         else:
             continue
-        source = state.origins.get(name)
-        comment = source if source and source.comment_id else None
-        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, message, {}, comment)
+        yield Finding(Verdict.BLOCKED_AUTHORITY, Cause.NOT_GRANTED, message, {}, case.comment_on(name))
+
+
+def _stated(case: Case) -> tuple[str, ...]:
+    return case.header.items(GRANTS) if case.fold.ends_default_grants else case.policy.default_actions
 
 
 def _is_within(item: str, allowed: frozenset[str]) -> bool:

@@ -23,7 +23,7 @@ class PullVerdict:
         """The state of the commit status, by GitHub's name."""
         if self.verdict.passes or self.observe:
             return "success"
-        return "error" if self.verdict is Verdict.UNVERIFIED else "failure"
+        return {Verdict.UNVERIFIED: "error", Verdict.AWAITING_APPROVAL: "pending"}.get(self.verdict, "failure")
 
 
 def deciding(verdicts: Collection[PullVerdict]) -> PullVerdict:

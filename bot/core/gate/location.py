@@ -34,6 +34,8 @@ class Location:
     ended: Ending | None = None
     on_remote: bool = True
     base: str | None = None  # the branch that the pull request would merge into
+    merged_tip: str | None = None  # the base's tip, if it contains the merge; read only for a deploy
+    default_branch: str | None = None
 
 
 def misplaced(header: Header, location: Location) -> dict[Field, str]:
@@ -48,6 +50,15 @@ def misplaced(header: Header, location: Location) -> dict[Field, str]:
     if branch and not _names_branch(branch, location.branch):
         wrong[Field.BRANCH] = location.branch
     return wrong
+
+
+def stated_place(header: Header, name: Field) -> str | None:
+    """The repository, pull request number or branch that a field names, as a command would take it."""
+    value = header.text(name)
+    if name is Field.PR:
+        return next((str(number) for repository, number in _pulls(value) if not repository), None)
+    strip = _HOST if name is Field.REPOSITORY else _BRANCH_PREFIX
+    return next((strip.sub("", word) for word in _words(value or "")), None)
 
 
 def unknown_repositories(header: Header, location: Location) -> list[str]:

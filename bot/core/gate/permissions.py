@@ -8,12 +8,11 @@ from bot.core.actions.prohibitions import PLAIN, names_custom, prohibited_by
 from bot.core.actions.vocabulary import ACTIONS, Kind
 from bot.core.actions.words import COMMON_ACTIONS, hyphenated, kinds_of, words_in
 from bot.core.gate.location import Location
-from bot.core.header.fold import PROHIBITIONS
+from bot.core.header.fold import GRANTS, PROHIBITIONS
 from bot.core.header.model import Field, Header
 from bot.core.message import Message, Topic
 
 ALWAYS_ALLOWED = frozenset({"read", "comment"})
-GRANTS = Field.AUTHORIZED_ACTIONS
 NOWHERE = Location(branch="", head="")  # for a text that is read apart from any branch
 _MOST_NAMED = 5
 

@@ -1,8 +1,11 @@
 """A question to the gate: may I do this, having been handed that commit?"""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from bot.core.actions.words import words_in
 from bot.core.header.syntax.lists import actions_in, list_items
 from bot.core.names import id_key, read_sha
 
@@ -13,6 +16,7 @@ _SHA = re.compile(
     r"|(?<![a-z0-9/_-])(?:[0-9a-f]{7}|[a-f]{0,6}\d[0-9a-f]{3}|head\b)[0-9a-z~^]*+)[`*\"')]*"
 )
 _LONGEST = 1000
+TAKE_THE_CHECKOUT = ("deploy", "release", "publish")
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,14 @@ class Pin:
     repository: str | None = None
     published: bool = True  # whether the branch was on the remote
     pushing: str | None = None  # the commit of a push that has begun and not been recorded
+    handover: int | None = None  # the id of the last `/handoff to` comment
+    branch: str | None = None
+    worktree: str | None = None  # where it was made, if HEAD was detached there
+
+
+class WorkingCopy(NamedTuple):
+    head: str
+    has_changes: bool  # to tracked files
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,19 @@ class Question:
     actions: tuple[str, ...] = ()
     expected: str | None = None  # as typed, if it is not a SHA
     pin: Pin | None = None
+    executor: str | None = None  # who the asker says they are
+    working_copy: WorkingCopy | None = None  # given only for an action that takes what is checked out
+    asked: bool = False  # False for the status, which judges the pull request and no agent
+
+    def involves(self, *names: str) -> bool:
+        return any(is_kind_of(action, name) for action in self.actions for name in names)
+
+
+def is_kind_of(action: str, name: str) -> bool:
+    """Whether an action is the named one, or a form of it such as `deploy-to-staging` or `production-deploy`."""
+    words = words_in(action)
+    ends = {text for word in words[:1] + words[-1:] for text in (word.text, word.action)}
+    return action == name or name in ends or action.startswith(f"{name}-")
 
 
 def question_for(action: str | None, expected: str | None) -> Question:
@@ -43,11 +68,23 @@ def question_for(action: str | None, expected: str | None) -> Question:
     return Question(
         tuple(names or (item for item in items if item.strip("?。. "))),
         None if expected is None else read_sha(expected) or expected,
+        asked=True,
     )
 
 
-def read_question(argument: str) -> Question:
-    """The `ACTION [SHA]` of `/handoff check`."""
+def read_question(argument: str, granted: Collection[str] = ()) -> Question:
+    """The `ACTION [SHA] [as EXECUTOR]` of `/handoff check`. A `granted` action may have "as" in its name."""
     argument = id_key(argument)[:_LONGEST]
+    whole = _without_executor(argument)
+    asked, has_as, executor = f" {argument}".partition(" as ")
+    if not has_as or (whole.actions and all(action in granted for action in whole.actions)):
+        return whole
+    name, _, last = executor.rpartition(" ")
+    if name and read_sha(last):
+        asked, executor = f"{asked} {last}", name.removesuffix(" at")
+    return replace(_without_executor(asked), executor=executor.strip("`*\"'?。. "))
+
+
+def _without_executor(argument: str) -> Question:
     shas = dict.fromkeys(_SHA.findall(argument))
     return question_for(_SHA.sub(",", argument), " ".join(shas) or None)

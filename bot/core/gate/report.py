@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.core.gate.judge import Case
-from bot.core.gate.permissions import Permissions, permissions, wording_notes
-from bot.core.gate.verdict import Cause, Decision
+from bot.core.config.policy import POLICY_PATH, FailOnStale
+from bot.core.gate.approval import failed_checks
+from bot.core.gate.case import Case
+from bot.core.gate.permissions import Permissions, wording_notes
+from bot.core.gate.verdict import Cause, Decision, Verdict
 from bot.core.header.model import Field
 from bot.core.message import Message, Topic
 from bot.core.model import Drift
@@ -27,10 +29,11 @@ class Report:
     notes: tuple[Note, ...] = ()
     drift: Drift | None = None  # of the stale SHA, once it has been looked up
     head_unconfirmed: bool = False  # taken from the pull request, without asking the branch
+    former_id: str | None = None  # the ID that the pull request last had, for a header that has lost it
 
     @property
     def permissions(self) -> Permissions:
-        return permissions(self.case.header, self.case.location)
+        return self.case.permissions
 
     @property
     def stale_sha(self) -> str | None:
@@ -39,7 +42,26 @@ class Report:
             return read_sha(self.case.question.expected or "")
         if self.case.question.pin and self.decision.has(Cause.PIN_MOVED):
             return self.case.question.pin.sha
-        return self.case.header.text(Field.CURRENT_HEAD_SHA) if self.decision.has(Cause.STALE) else None
+        return self.case.other_sha if self.decision.has(Cause.STALE) or self.decision.verdict is Verdict.OK else None
+
+    @property
+    def drift_remarks(self) -> Iterator[Message]:
+        """What to say after listing the commits that came since."""
+        if self.drift and self.drift.from_base:
+            yield Topic.FROM_BASE(count=self.drift.from_base)
+        if self.drift and self.drift.same:
+            yield Topic.SAME_CHANGE()
+            if self.case.policy.fail_on_stale is FailOnStale.ALWAYS and self.decision.has(Cause.STALE):
+                yield Topic.COULD_PASS(path=POLICY_PATH)
+
+    @property
+    def cautions(self) -> Iterator[Message]:
+        """What an answer about an action leaves unchecked, or what speaks against it without blocking."""
+        case, question = self.case, self.case.question
+        if case.evidence and not self.decision.has(Cause.NEEDS_CHECKS) and (failed := failed_checks(case.evidence)):
+            yield Topic.CHECKS_FAILED(checks=failed)
+        if self.decision.verdict.passes and question.actions and question.expected is None and not question.pin:
+            yield Topic.NO_SHA_GIVEN()
 
 
 def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterator[Note]:

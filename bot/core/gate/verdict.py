@@ -16,12 +16,18 @@ class Verdict(StrEnum):
     BLOCKED_IDENTITY = "BLOCKED_IDENTITY"
     BLOCKED_STALE_STATE = "BLOCKED_STALE_STATE"
     BLOCKED_AUTHORITY = "BLOCKED_AUTHORITY"
+    AWAITING_APPROVAL = "AWAITING_APPROVAL"  # only for the status; whoever asks to merge is BLOCKED_AUTHORITY
     OK = "OK"
     EXEMPT = "EXEMPT"
 
     @property
     def passes(self) -> bool:
         return self in (Verdict.OK, Verdict.EXEMPT)
+
+    @property
+    def blocks(self) -> bool:
+        """Whether something is wrong, as opposed to awaited."""
+        return not self.passes and self is not Verdict.AWAITING_APPROVAL
 
     @property
     def rank(self) -> int:
@@ -45,6 +51,9 @@ class Cause(StrEnum):
     ENDED = "ended"
     OVER_ROLE = "over_role"
     NOT_GRANTED = "not_granted"
+    NEEDS_APPROVAL = "needs_approval"
+    NEEDS_CHECKS = "needs_checks"
+    WRONG_CHECKOUT = "wrong_checkout"
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """Which header is in force: the description, patched by the comments in order."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 
-from bot.core.header.model import Field, Header
+from bot.core.header.model import Field, Header, Value
 from bot.core.names import id_key, names_item, sha_matches
 
 SHA = Field.CURRENT_HEAD_SHA
+GRANTS = Field.AUTHORIZED_ACTIONS
 PROHIBITIONS = Field.PROHIBITED_ACTIONS
 
 
@@ -25,6 +27,7 @@ class Source:
 class Patch:
     source: Source
     header: Header
+    narrative: str | None = None  # Only a `/handoff to` has one, which may be empty.
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,17 @@ class Fold:
     conflict: Conflict | None = None
     newest: Source | None = None
     description: Patch | None = None  # the description's header, unless a later work item has replaced it
+    handover: Source | None = None  # the last `/handoff to`
+    narrative: Patch | None = None  # the last of those that told its story
+    changed_hands: bool = False  # whether a patch has named another executor than the first header did
+    ends_default_grants: bool = False  # whether any text has stated grants, a role or a receipt
 
 
-def fold(patches: Iterable[Patch]) -> Fold:
+def fold(patches: Iterable[Patch], cap_of: Callable[[str | None], Set[str] | None] = lambda role: None) -> Fold:
+    """`cap_of` gives a role's `may`, which is what a handover grants unless it says otherwise."""
     state = Fold()
     for patch in patches:
-        state = _apply(state, patch)
+        state = _apply(state, patch if patch.narrative is None else _as_handover(state, patch, cap_of))
     return state
 
 
@@ -63,7 +71,8 @@ def merge(headers: Iterable[Header]) -> Header:
             replaced.discard(PROHIBITIONS)
             adds = merged.adds_prohibitions or PROHIBITIONS not in merged.values
         kept = {name: problem for name, problem in merged.problems.items() if name not in replaced}
-        merged = Header(values, {**kept, **header.problems}, adds)
+        unfilled = (header if GRANTS in header.values else merged).grants_unfilled
+        merged = Header(values, {**kept, **header.problems}, adds, unfilled)
     return merged
 
 
@@ -89,12 +98,22 @@ def names_head(header: Header, head: str) -> bool:
     return stated is not None and SHA not in header.problems and sha_matches(stated, head)
 
 
+def _as_handover(state: Fold, patch: Patch, cap_of: Callable[[str | None], Set[str] | None]) -> Patch:
+    """A handover inherits neither the grants nor the receipt, even if the executor keeps its name."""
+    before = state.header or Header()
+    role = merge([before, patch.header]).text(Field.ROLE)
+    fresh: dict[Field, Value] = {GRANTS: tuple(sorted(cap_of(role) or ())) or None}
+    if Field.TERMINAL_RECEIPT in before.values:
+        fresh[Field.TERMINAL_RECEIPT] = None
+    return replace(patch, header=replace(merge([Header(fresh), patch.header]), grants_unfilled=False))
+
+
 def _apply(state: Fold, patch: Patch) -> Fold:
     stated_id = patch.header.text(Field.WORK_ITEM_ID)
     if stated_id and state.work_item and id_key(stated_id) != id_key(state.work_item):
         old = state.work_item
         if any(names_item(item, old) for item in patch.header.items(Field.PREDECESSOR_WORK_ITEM)):
-            state = Fold()
+            state = replace(state, header=None, origins={}, work_item=None, description=None, narrative=None)
         elif names_item(stated_id, old):
             stated_id = old
             patch = replace(patch, header=merge([patch.header, Header({Field.WORK_ITEM_ID: stated_id})]))
@@ -110,7 +129,20 @@ def _apply(state: Fold, patch: Patch) -> Fold:
         conflict=None if stated_id else state.conflict,
         newest=patch.source,
         description=patch if patch.source.comment_id is None else state.description,
+        handover=state.handover if patch.narrative is None else patch.source,
+        narrative=patch if patch.narrative else state.narrative,
+        changed_hands=state.changed_hands or bool(state.newest and _changes(before, patch.header, Field.EXECUTOR)),
+        ends_default_grants=state.ends_default_grants or _states_authority(patch.header),
     )
+
+
+def _states_authority(header: Header) -> bool:
+    states_grants = GRANTS in header.values and (bool(header.items(GRANTS)) or not header.grants_unfilled)
+    return states_grants or bool(header.text(Field.ROLE) or header.text(Field.TERMINAL_RECEIPT))
+
+
+def _changes(before: Header, patch: Header, name: Field) -> bool:
+    return name in patch.values and id_key(patch.text(name) or "") != id_key(before.text(name) or "")
 
 
 def _lapsed(before: Header, patch: Header) -> Header:
@@ -118,10 +150,7 @@ def _lapsed(before: Header, patch: Header) -> Header:
 
     The grants are cleared by a new executor, role or receipt. The receipt is cleared by a new executor.
     """
-
-    def changes(name: Field) -> bool:
-        return name in patch.values and id_key(patch.text(name) or "") != id_key(before.text(name) or "")
-
+    changes = partial(_changes, before, patch)
     finished = changes(Field.TERMINAL_RECEIPT) and patch.text(Field.TERMINAL_RECEIPT) is not None
     ends = {
         Field.AUTHORIZED_ACTIONS: changes(Field.EXECUTOR) or changes(Field.ROLE) or finished,

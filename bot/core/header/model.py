@@ -61,6 +61,7 @@ class Header:
     values: Mapping[Field, Value] = field(default_factory=dict)
     problems: Mapping[Field, Message] = field(default_factory=dict)
     adds_prohibitions: bool = False  # As a patch, it adds to the earlier prohibitions and does not replace them.
+    grants_unfilled: bool = field(default=False, compare=False)  # The key stands blank beside an ID, as in a template.
 
     def text(self, name: Field) -> str | None:
         value = self.values.get(name)

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from bot.core.actions.words import COMMON_ACTIONS, action_name
+from bot.core.header.fold import merge
+from bot.core.header.handover import line_fields, narrative
 from bot.core.header.model import Field, Header
 from bot.core.header.reader import near_misses
 from bot.core.header.syntax.blocks import Block, Line, scan
@@ -23,12 +26,13 @@ _NOT_CONTENT = (Block.FENCE_START, Block.COMMENT)
 
 @dataclass(frozen=True)
 class Command:
-    """`patch` is what `sync`, `set` or `finish` changes. It is None for the others, or if nothing valid was given."""
+    """`patch` is what `sync`, `set`, `to` or `finish` changes. It is None for others, or if nothing valid was given."""
 
     name: str
     argument: str
     patch: Header | None
-    notes: tuple[Message, ...] = ()  # on keys of a `set` that were not read
+    notes: tuple[Message, ...] = ()  # on keys that were not read
+    narrative: str | None = None  # of a valid `to`: the rest of its comment
 
 
 def read_commands(text: str) -> tuple[Command, ...]:
@@ -47,7 +51,9 @@ def read_commands(text: str) -> tuple[Command, ...]:
     in_code = _in_code_spans(lines, found.keys()) if "`" in text else set()
     starts = [(at, match) for at, match in found.items() if at not in in_code]
     ends = [*(at for at, _ in starts), len(lines)][1:]
-    return tuple(_command(match, lines[at:end]) for (at, match), end in zip(starts, ends, strict=True))
+    commands = [_command(match, lines[at:end]) for (at, match), end in zip(starts, ends, strict=True)]
+    story = cache(lambda: narrative(lines, {lines[at][0] for at, _ in starts}))
+    return tuple(replace(each, narrative=story()) if each.name == "to" and each.patch else each for each in commands)
 
 
 def _command(found: re.Match[str], lines: list[Line]) -> Command:
@@ -55,7 +61,7 @@ def _command(found: re.Match[str], lines: list[Line]) -> Command:
     name, argument = id_key(found[1] or ""), line[found.end() :].strip()
     patch = None
     notes: tuple[Message, ...] = ()
-    if name == "check":
+    if name in ("check", "approve"):
         argument = f"{argument} {_wrapped(argument, lines[1:])}".strip()
     elif name == "sync" and (sha := read_sha(argument)):
         patch = Header({Field.CURRENT_HEAD_SHA: sha})
@@ -63,7 +69,18 @@ def _command(found: re.Match[str], lines: list[Line]) -> Command:
         patch = Header({Field.TERMINAL_RECEIPT: receipt})
     elif name == "set":
         patch, notes = _fields([(number, Block.TEXT, argument, False), *lines[1:]])
+    elif name == "to":
+        patch, notes = _handover(argument, lines)
     return Command(name, argument, patch, notes)
+
+
+def _handover(argument: str, lines: list[Line]) -> tuple[Header | None, tuple[Message, ...]]:
+    """The fields below the command's line override those on it."""
+    typed = line_fields(argument).items()
+    on_line = (_fields([(lines[0][0], Block.TEXT, f"{name}: {text}", False)])[0] for name, text in typed)
+    below, notes = _fields(lines[1:])
+    patch = merge(filter(None, [*on_line, below]))
+    return patch if patch.text(Field.EXECUTOR) else None, notes
 
 
 def _wrapped(argument: str, below: list[Line]) -> str:

@@ -1,6 +1,7 @@
 """A header filled from live state, ready to paste."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 
 from bot.core.gate.location import Location
@@ -21,6 +22,15 @@ def live_header(location: Location, work_item: str) -> Header:
         Field.CURRENT_HEAD_SHA: location.head,
     }
     return Header({name: value for name, value in values.items() if value})
+
+
+def placeholder(name: Field) -> str:
+    return f"<{name.lower()}>"
+
+
+def unfilled(values: Mapping[Field, Value]) -> tuple[Field, ...]:
+    """The fields of a patch that only its sender can fill in."""
+    return tuple(name for name, value in values.items() if value == placeholder(name))
 
 
 def blank_header() -> Header:

@@ -87,7 +87,7 @@ def _verdict_changes(rows: Sequence[Any], since: float) -> tuple[Counter[str], l
         before, causes[key] = causes.get(key, set()), set(row.causes.split())
         if row.at >= since:
             arisen.update(causes[key] - before)
-        if not verdict.passes:
+        if verdict.blocks:
             blocked_at.setdefault(key, row.at)
         elif (start := blocked_at.pop(key, None)) and row.at >= since:
             fixes.append(row.at - start)

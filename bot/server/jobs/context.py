@@ -48,6 +48,10 @@ class JobContext(RepositoryAccess):
         with self.index() as index:
             return Stored(index.entry(self.number), repositories.read(index.connection, self.repository).policy_edition)
 
+    @property
+    def former_id(self) -> str | None:
+        return self.stored.entry.last_item if self.stored.entry else None
+
     def save_repository(self, index: Index, **values: object) -> None:
         repositories.save(index.connection, self.repository, self.installation, **values)
 

@@ -1,15 +1,20 @@
 """What the App answers to the slash commands in one comment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.core.gate.approval import read_approval
 from bot.core.gate.question import Question, read_question
 from bot.core.gate.report import Report
 from bot.core.gate.verdict import Cause
+from bot.core.header.fold import GRANTS
+from bot.core.header.model import Header
 from bot.core.header.slash_commands import Command
 from bot.core.lineage import Lineage, member_of, trace
+from bot.core.message import Message, Topic
 from bot.core.model import Comment
+from bot.core.names import told_apart
 from bot.pulls.brief import brief
 from bot.pulls.evaluate import HeadTrust, evaluate, explain
 from bot.pulls.evidence import gather
@@ -22,7 +27,7 @@ from bot.server.queue.nudges import Reason
 from bot.server.store import audit
 
 MAX_COMMANDS = 10
-_PATCHES = ("sync", "set", "finish")
+_PATCHES = ("sync", "set", "to", "finish")
 
 
 def answer_for(context: JobContext, thread: Thread, insider: bool, text: Text, comment: Comment) -> Answer:
@@ -39,11 +44,7 @@ def answer_for(context: JobContext, thread: Thread, insider: bool, text: Text, c
         answers = [(command, responder.answer(command)) for command in commands[:MAX_COMMANDS]]
         return replies.reply(text.source, responder.head, answers, len(commands[MAX_COMMANDS:]))
 
-    if all(command.patch and not (command.patch.problems or command.notes) for command in commands):
-        decision = responder.report.decision
-        if decision.verdict.passes or not (thread.pull.open or decision.has(Cause.ID_CONFLICT)):
-            return Answer("+1", reply)
-    return Answer(reply=reply)
+    return Answer("+1" if all(map(responder.needs_no_words, commands)) else None, reply)
 
 
 @dataclass
@@ -56,6 +57,15 @@ class _Responder:
     insider: bool
     head: str  # as of the latest judgement
 
+    def needs_no_words(self, command: Command) -> bool:
+        """Whether the command did what it was meant to, and leaves nothing to say."""
+        if command.name == "approve":
+            return self._why_not_approved(command) is None
+        if not command.patch or command.patch.problems or command.notes or command.name == "to":
+            return False
+        decision = self.report.decision
+        return not decision.verdict.blocks or not (self.thread.pull.open or decision.has(Cause.ID_CONFLICT))
+
     def answer(self, command: Command) -> str:
         repo, pull = self.context.repo, self.thread.pull
         if command.name in _PATCHES:
@@ -63,6 +73,7 @@ class _Responder:
         answers: dict[str, Callable[[], str]] = {
             "status": self._answer_status,
             "check": lambda: self._answer_check(command),
+            "approve": lambda: self._answer_approval(command),
             "lineage": lambda: replies.lineage(self._lineage()),
             "resume": lambda: replies.resume(brief(repo, pull, self.report, self._lineage())),
             "template": lambda: replies.template(pull, self.report),
@@ -77,12 +88,32 @@ class _Responder:
     def _judge(self, question: Question) -> Report:
         report = evaluate(self.context.repo, self.thread, HeadTrust.DOUBTED, question)
         self.head = report.case.location.head
-        return explain(self.context.repo, self.thread, report)
+        return replace(explain(self.context.repo, self.thread, report), former_id=self.context.former_id)
 
     def _answer_patch(self, command: Command) -> str:
         if command.patch is None:
             return replies.nothing_changed(command, self.thread.pull, self.report)
-        return replies.patched(self.thread.pull, self.report, command.patch, command.notes)
+        pull, handover = self.thread.pull, self.report.case.fold.handover
+        if command.name == "to" and handover and handover.comment_id == self.comment.id:
+            notes = [*command.patch.problems.values(), *command.notes]
+            return replies.handed_over(brief(self.context.repo, pull, self.report, self._lineage()), notes)
+        return replies.patched(pull, self.report, command.patch, command.notes)
+
+    def _answer_approval(self, command: Command) -> str:
+        why_not = self._why_not_approved(command)
+        return replies.not_approved(why_not) if why_not else replies.verdict(self.thread.pull, self.report)
+
+    def _why_not_approved(self, command: Command) -> Message | None:
+        approval = read_approval(command.argument, self.comment, self.thread.policy)
+        if isinstance(approval, Message):
+            return approval
+        case = self._judge(Question(asked=True)).case
+        if not case.approved.issuperset(approval.actions):
+            stated, head = told_apart(approval.sha, case.location.head)
+            return Topic.APPROVAL_ELSEWHERE(stated=stated, head=head)
+        prohibited = (action for action in approval.actions if action not in case.permissions.may)
+        # A prohibited merge is still one that a person may make, so the status takes its approval.
+        return next((Topic.PROHIBITED(action=action) for action in prohibited if action != "merge"), None)
 
     def _answer_status(self) -> str:
         """Also queues a job that compares the commit status with GitHub's, since whoever asks may doubt it."""
@@ -93,7 +124,7 @@ class _Responder:
         return replies.status(pull, self.report, gather(self.context.repo, pull, self.report.case.location.head))
 
     def _answer_check(self, command: Command) -> str:
-        report = self._judge(read_question(command.argument))
+        report = self._judge(read_question(command.argument, (self.thread.fold.header or Header()).items(GRANTS)))
         with self.context.index() as index:
             audit.record_check(index, self.context.number, self.comment.id, report)
         return replies.check(self.thread.pull, report)

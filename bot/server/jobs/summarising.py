@@ -7,6 +7,7 @@ from bot.core.gate.report import Report
 from bot.core.gate.verdict import Verdict
 from bot.core.header.fold import Fold
 from bot.core.lineage import trace
+from bot.core.model import Pull
 from bot.render.summary import summary
 from bot.server.jobs.context import JobContext
 from bot.server.jobs.judging import Judgement
@@ -32,7 +33,7 @@ def publish_summary(context: JobContext, judgement: Judgement, report: Report) -
             return False
         lineage = trace(judgement.entry.member, index)
         audit.record_catches(index, pull.number, report, lineage)
-        body = summary(pull, report, lineage)
+        body = summary(pull, replace(report, former_id=context.former_id), lineage)
         if comment.shows(index, body):
             return False
         if later := _later_turn(context, index, has_summary=existing is not None):
@@ -49,11 +50,22 @@ def publish_summary(context: JobContext, judgement: Judgement, report: Report) -
 
 
 def _deserves_first(context: JobContext, judgement: Judgement) -> bool:
-    """A closed pull request gets its first summary only when it or a neighbour changes, and not from a backfill."""
+    """So that installing the App is quiet, a pull request that is closed or has no header waits for a change."""
     if judgement.pull.locked or judgement.thread.too_long:
         return False
-    changed = context.job.live or Reason.NEIGHBOUR in context.job.reasons
-    return judgement.pull.open or bool(judgement.entry.member.work_item and changed)
+    job, case, pull = context.job, judgement.report.case, judgement.pull
+    if not pull.open:
+        return bool(judgement.entry.member.work_item) and (job.live or Reason.NEIGHBOUR in job.reasons)
+    return case.fold.header is not None or (
+        not case.policy.observe and (job.live or _sweep_found_change(context, pull))
+    )
+
+
+def _sweep_found_change(context: JobContext, pull: Pull) -> bool:
+    """A sweep also queues a pull request only to be sure. After a failed attempt the index cannot tell which it was."""
+    before = context.stored.entry
+    differs = before is None or (before.head, before.updated_at) != (pull.head, pull.updated_at.timestamp())
+    return Reason.MISSED in context.job.reasons and (differs or context.job.attempts > 0)
 
 
 def _later_turn(context: JobContext, index: Index, has_summary: bool) -> Reason | None:

@@ -75,7 +75,9 @@ def apply_policy(context: JobContext, known: str | None = None, *, quietly: bool
         return
     context.outdate_policy()
     with _unless_pulls_are_off(context):
-        nudges = [] if quietly else [context.nudge(pull.number, Reason.MISSED) for pull in context.repo.pulls("open")]
+        nudges = (
+            [] if quietly else [context.nudge(pull.number, Reason.NEW_POLICY) for pull in context.repo.pulls("open")]
+        )
         with context.index() as index:
             add_waiting(index.connection, nudges)
             context.save_repository(index, policy_digest=digest)

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     POLICY = "policy"  # the policy file may have changed
     SIBLING = "sibling"  # it shares, or shared, its head with a pull request that changed
     MISSED = "missed"  # something changed for it that brought no event of its own
+    NEW_POLICY = "new_policy"  # its repository's policy has changed
     SWEEP = "sweep"
     DEEP_SWEEP = "deep_sweep"  # also has every open pull request read again
     BACKFILL = "backfill"  # an open pull request, seen for the first time
@@ -42,6 +43,7 @@ _PRIORITIES = {  # lower is more urgent
     Reason.POLICY: 5,
     Reason.SIBLING: 6,
     Reason.MISSED: 7,
+    Reason.NEW_POLICY: 7,
     Reason.SWEEP: 8,
     Reason.DEEP_SWEEP: 9,
     Reason.BACKFILL: 10,

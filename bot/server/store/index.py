@@ -27,6 +27,8 @@ class Entry:
     member: Member
     verdict: PullVerdict
     trailing: bool  # whether the branch had already moved beyond `head`
+    last_item: str | None = None  # the last work item that it was seen on, which the index fills in
+    updated_at: float | None = None  # as GitHub gave it, which the index fills in too
 
 
 class Index:
@@ -74,6 +76,7 @@ class Index:
             "checked_at": checked_at,
         }
         where = {"repository": self.repository, "head": entry.head, "trailing": entry.trailing}
+        where["last_item"] = entry.member.work_item or (before.last_item if before else None)
         upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.verdict), **where, **times})
         old, new = _digests(before.member) if before else set(), _digests(entry.member)
         own = {"repository": self.repository, "number": pull.number}
@@ -137,6 +140,8 @@ def _entry(row: Any) -> Entry:
         member,
         PullVerdict(row.number, Verdict(row.verdict), row.headline, row.insider, row.observe),
         row.trailing,
+        row.work_item or row.last_item,
+        row.updated_at,
     )
 
 

@@ -72,6 +72,7 @@ pulls = Table(
     Column("merged", Boolean, nullable=False),
     Column("insider", Boolean, nullable=False),
     Column("work_item", Text),
+    Column("last_item", Text),  # outlasts a header that was deleted
     Column("executor", Text),
     Column("receipt", Text),
     Column("predecessors", JSON, nullable=False),

@@ -62,11 +62,13 @@ def build_header(entries: Iterable[Entry]) -> Header:
     problems: dict[Field, Message] = {}
     first: dict[Field, tuple[int, frozenset[str]]] = {}  # its line, and its value as compared
     added: list[str] = []
+    unfilled = False
     for entry in _distinct(entries):
         name = entry.shape.field
         if name is None or name in problems:
             continue
-        value, problem, _, unchanged = _read(entry)
+        value, problem, is_revocation, unchanged = _read(entry)
+        unfilled |= name is Field.AUTHORIZED_ACTIONS and not (value or problem or is_revocation)
         if name is Field.PROHIBITED_ACTIONS and (unchanged or entry.only_adds or is_other_name(entry.shape.key)):
             if not problem:
                 added += value or ()
@@ -91,7 +93,7 @@ def build_header(entries: Iterable[Entry]) -> Header:
     only_adds = bool(added) and Field.PROHIBITED_ACTIONS not in values
     if added:
         values[Field.PROHIBITED_ACTIONS] = tuple(dict.fromkeys([*(values.get(Field.PROHIBITED_ACTIONS) or ()), *added]))
-    return Header(values, problems, only_adds)
+    return Header(values, problems, only_adds, unfilled and bool(values.get(Field.WORK_ITEM_ID)))
 
 
 def read_receipt(text: str) -> str | None:

@@ -1,0 +1,59 @@
+"""Everything that a verdict depends on."""
+
+from dataclasses import dataclass, field, replace
+
+from bot.core.config.policy import FailOnStale, Policy, Risk
+from bot.core.evidence import Evidence
+from bot.core.gate.location import Location
+from bot.core.gate.permissions import Permissions, is_prohibited, permissions
+from bot.core.gate.question import Question
+from bot.core.header.fold import GRANTS, SHA, Fold, Source, names_head
+from bot.core.header.model import Field, Header
+from bot.core.model import Drift, Relation
+
+
+@dataclass(frozen=True)
+class Case:
+    fold: Fold
+    location: Location
+    policy: Policy = field(default_factory=Policy)
+    author: str | None = None
+    risk: Risk = field(default_factory=Risk)
+    question: Question = field(default_factory=Question)
+    drift: Drift | None = None  # from the header's SHA to the head, where the policy may let that pass
+    approved: frozenset[str] = frozenset()  # the actions whose approvals hold at the head
+    evidence: Evidence | None = None  # the required checks, where the question is about them
+
+    @property
+    def header(self) -> Header:
+        return self.fold.header or Header()
+
+    @property
+    def other_sha(self) -> str | None:
+        """The header's SHA, if it can be read and is not the head."""
+        is_other = SHA not in self.header.problems and not names_head(self.header, self.location.head)
+        return self.header.text(SHA) if is_other else None
+
+    @property
+    def tolerates_drift(self) -> bool:
+        """Whether the policy lets the head be where it is, although the header names another commit."""
+        if self.drift is None or self.drift.relation is Relation.UNKNOWN:
+            return False
+        mode = self.policy.on_stale(self.risk)
+        return mode is FailOnStale.NEVER or (mode is FailOnStale.NEW_WORK and self.drift.same)
+
+    @property
+    def permissions(self) -> Permissions:
+        """The header's grants or else the policy's default ones, and what has been approved. A prohibition wins."""
+        header = self.header
+        if not self.fold.ends_default_grants:
+            header = replace(header, values={**header.values, GRANTS: self.policy.default_actions})
+        stated = permissions(header, self.location)
+        approved = [action for action in sorted(self.approved) if not is_prohibited(action, header, self.location)]
+        may_not = tuple(action for action in stated.may_not if action not in approved)
+        return replace(stated, may=tuple(dict.fromkeys([*stated.may, *approved])), may_not=may_not)
+
+    def comment_on(self, name: Field) -> Source | None:
+        """The comment that a field's value came from, if it came from one."""
+        source = self.fold.origins.get(name)
+        return source if source and source.comment_id is not None else None
