@@ -13,7 +13,7 @@ demo: .venv/.runtime
 	@$(BIN)/python -m tests.demo
 
 test: .venv/.development
-	$(BIN)/pytest -n 3 -q
+	$(BIN)/pytest -n 4 -q
 
 lint: .venv/.development
 	$(BIN)/ruff check .
@@ -25,11 +25,11 @@ lint: .venv/.development
 schemas: .venv/.development
 	npm install --silent --prefix build/octokit --no-save --no-package-lock \
 		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
-	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 3 -q tests/server tests/github
+	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github
 
 # SEEDS is one number or a range. With POSTGRES_BIN set, each seed also runs on PostgreSQL.
 soak: .venv/.development
-	SOAK_SEEDS=$(SEEDS) SOAK_STEPS=$(STEPS) $(BIN)/pytest -n 3 -q tests/soak
+	SOAK_SEEDS=$(SEEDS) SOAK_STEPS=$(STEPS) $(BIN)/pytest -n 4 -q tests/soak
 
 bench: .venv/.runtime
 	@$(BIN)/python -m benchmarks
