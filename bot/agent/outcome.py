@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import wraps
 from typing import ParamSpec, Self
 
-from bot.core.model import UnreadableError
-from bot.core.refusal import EXIT_CODES, RefusalError
+from bot.core.refusal import EXIT_CODES, RefusalError, UnreadableError
 from bot.language import tr
 
 Arguments = ParamSpec("Arguments")

@@ -20,8 +20,7 @@ from bot.core.header.fold import GRANTS, SHA, names_head
 from bot.core.header.model import Field, Header, Value
 from bot.core.header.slash_commands import read_commands
 from bot.core.header.writer import write_header
-from bot.core.model import UnreadableError
-from bot.core.refusal import RefusalError
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.language import tr
 from bot.render import escape, terminal
 

@@ -12,8 +12,7 @@ from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.find import find_source
 from bot.core.gate.question import Pin, Question
-from bot.core.model import UnreadableError
-from bot.core.refusal import RefusalError
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.language import tr
 from bot.local.history import gap_to
 

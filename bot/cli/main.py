@@ -1,5 +1,8 @@
 """The entry point. Command modules keep heavy imports inside the commands that use them."""
 
+import atexit
+import gc
+
 import click
 
 from bot import __version__
@@ -15,8 +18,13 @@ from bot.cli.stats import stats
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="handoff")
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Check what an agent was told against live state, before anything is changed."""
+    if context.invoked_subcommand in ("check", "accept", "push"):
+        # These spend most of their time importing, and collecting garbage meanwhile and at exit only slows them.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
 
 
 for command in (

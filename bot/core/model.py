@@ -100,7 +100,3 @@ class Drift:
 class Status:
     state: str
     description: str
-
-
-class UnreadableError(Exception):
-    """Live state or the policy could not be read, so the verdict is UNVERIFIED. The message says why."""

@@ -25,3 +25,7 @@ class RefusalError(Exception):
         self.next_step = next_step
         self.mutation = mutation  # PERFORMED or UNKNOWN when it failed after something was, or may have been, written
         self.details = details
+
+
+class UnreadableError(Exception):
+    """Live state or the policy could not be read, so the verdict is UNVERIFIED. The message says why."""

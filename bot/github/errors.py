@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.core.model import UnreadableError
+from bot.core.refusal import UnreadableError
 from bot.language import tr
 
 

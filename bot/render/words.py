@@ -1,11 +1,14 @@
 """Putting the core's messages into words, in the user's language."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from bot.core.gate.permissions import Permissions
 from bot.core.message import Message, MessageError, Topic
 from bot.language import N_, tr
 from bot.render.catalogue import HEADLINES, SENTENCES, TERMS
+
+if TYPE_CHECKING:
+    from bot.core.gate.permissions import Permissions
 
 _MOST_NAMES = 20
 
@@ -29,7 +32,7 @@ def headline(message: Message) -> str:
     return tr(HEADLINES[message.topic], **_arguments(message))
 
 
-def understood(permissions: Permissions) -> list[str]:
+def understood(permissions: "Permissions") -> list[str]:
     """One line for each of the three lists that is not empty."""
     lists = {
         N_("May: {actions}"): permissions.may,

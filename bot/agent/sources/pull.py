@@ -10,8 +10,8 @@ from bot.core.gate.report import Note, Report
 from bot.core.header.fold import SHA, names_head
 from bot.core.header.model import Header
 from bot.core.message import Topic
-from bot.core.model import Comment, Drift, Pull, UnreadableError
-from bot.core.refusal import RefusalError
+from bot.core.model import Comment, Drift, Pull
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.github.errors import GitHubError
 from bot.github.repo import Repo
 from bot.language import tr

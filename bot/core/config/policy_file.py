@@ -3,7 +3,6 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.core.actions.words import action_name, hyphenated
@@ -14,6 +13,8 @@ from bot.core.names import id_key
 
 
 def _valid_patterns(patterns: list[str]) -> list[str]:
+    from pathspec import GitIgnoreSpec  # slow to load, and most policies have no risk tiers
+
     try:
         GitIgnoreSpec.from_lines(patterns)
     except re.error as error:
