@@ -17,7 +17,7 @@ HOSTILE = [
 ]
 _OUR_TAGS = {"p", "strong", "code", "pre", "ul", "li", "a", "details", "summary"}
 _TABLE_TAGS = {"table", "thead", "tbody", "tr", "th", "td"}
-_MERMAID = re.compile(r'flowchart LR|  n\d+\["[\w .#;-]*<br>\w+"\]|  n\d+ -\.?-> n\d+|  style n\d+ stroke-width:3px')
+_MERMAID = re.compile(r'flowchart TD|  n\d+\["[\w .#;-]*<br>\w+"\]|  n\d+ -\.?-> n\d+|  style n\d+ stroke-width:3px')
 
 
 class Page(HTMLParser):

@@ -17,6 +17,9 @@ from bot.render.escape import printable
 
 def next_step(checkout: Checkout, source: HeaderSource, report: Report) -> str:
     decision, location = report.decision, report.case.location
+    has_lost_header = report.case.fold.header is None and decision.has(Cause.HANDED_ON)
+    if has_lost_header:
+        return give_header(checkout, source)
     if decision.has(Cause.HANDED_ON):
         return tr("Stop, and tell the user. Run `handoff accept` again only if the work was handed back to you.")
     if decision.has(Cause.WRONG_PLACE):

@@ -21,6 +21,7 @@ class Outcome:
     status: str  # a key of EXIT_CODES
     text: str
     details: Mapping[str, object] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()  # for standard error, so that they stay out of a pipe
 
     @classmethod
     def of(cls, status: str, lines: list[str], details: Mapping[str, object]) -> Self:

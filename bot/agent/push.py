@@ -8,6 +8,7 @@ from bot.agent.checkout import Checkout, deleted_branch
 from bot.agent.gate import require_pass
 from bot.agent.outcome import Outcome, whole_call
 from bot.agent.pins import Pins, pin_of, pinned_checkout
+from bot.agent.plans import started_here
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.find import find_source
@@ -20,7 +21,9 @@ from bot.local.history import gap_to
 @whole_call
 def push(folder: Path, session: str, *, force: bool = False, selection: Selection = FROM_CHECKOUT) -> Outcome:
     checkout = pinned_checkout(Checkout(folder, selection), session)
-    is_named = selection.header is not None or checkout.pull_number or checkout.local_branch is None
+    is_named = (
+        selection.header is not None or checkout.pull_number or checkout.local_branch is None or started_here(checkout)
+    )
     outcome = None if is_named else _push_without_header(checkout, session, force)
     return outcome or _push_under_header(checkout, find_source(checkout, session), session, force)
 

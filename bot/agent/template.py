@@ -1,17 +1,20 @@
 """`template`: a header filled from live git state."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from bot.agent.checkout import Checkout
 from bot.agent.outcome import Outcome, whole_call
+from bot.agent.plans import started_here
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.core.gate.location import Location
 from bot.core.gate.question import question_for
 from bot.core.header.model import Field, Header, Value
 from bot.core.header.template import live_header, new_id
 from bot.core.header.writer import write_header
+from bot.core.names import id_key
 from bot.language import tr
 
 
@@ -31,6 +34,8 @@ def template(
     branch, local = _branch(checkout), checkout.head()
     head = checkout.remote.tip(branch) or local
     location = Location(branch, head, selection.number, checkout.repositories)
+    planned, footer = _from_plan(checkout, work_item)
+    work_item = work_item or planned.text(Field.WORK_ITEM_ID)
     live = live_header(location, work_item or new_id(date.today(), branch))  # noqa: DTZ011 (the user's own date)
     given: dict[Field, Value] = {
         Field.PREDECESSOR_WORK_ITEM: tuple(predecessors),
@@ -38,11 +43,11 @@ def template(
         Field.ROLE: role,
         Field.AUTHORIZED_ACTIONS: question_for(",".join(allow), None).actions,
     }
-    header = Header({**live.values, **{name: value for name, value in given.items() if value}})
+    header = Header({**planned.values, **live.values, **{name: value for name, value in given.items() if value}})
     warning = None
     if head != local:
         warning = tr("This names the remote's head, {head}; the local one is {local}.", head=head[:7], local=local[:7])
-    return Outcome("OK", write_header(header), {"header": dict(header.values), "warning": warning})
+    return Outcome("OK", write_header(header) + footer, {"header": dict(header.values), "warning": warning})
 
 
 def _branch(checkout: Checkout) -> str:
@@ -52,3 +57,21 @@ def _branch(checkout: Checkout) -> str:
     from bot.agent.sources.search import require_pull  # GitHub's libraries are slow to load
 
     return require_pull(checkout).branch
+
+
+def _from_plan(checkout: Checkout, work_item: str | None) -> tuple[Header, str]:
+    """The fields of the plan that the branch was started from, and the line that links its issue."""
+    if not (started := started_here(replace(checkout, selection=checkout.selection._replace(number=None)))):
+        return Header(), ""
+    from bot.agent.sources.plan import PlanSource  # GitHub's libraries are slow to load
+
+    plan = PlanSource(checkout, started).plan()
+    values: dict[Field, Value] = {name: value for name, value in (plan.header or Header()).values.items() if value}
+    values.pop(Field.TERMINAL_RECEIPT, None)
+    if plan.ends_default_grants:  # Grants that the plan has ended must stay ended.
+        values.setdefault(Field.AUTHORIZED_ACTIONS, None)
+    if work_item and id_key(work_item) != started.key:
+        values[Field.PREDECESSOR_WORK_ITEM] = (plan.work_item or "",)
+    repository = "" if started.repository in checkout.repositories[:1] else started.repository
+    footer = f"\n\nCloses {repository}#{started.issue}" if started.issue else ""
+    return Header({**values, Field.BASE_SHA: started.base}), footer

@@ -13,13 +13,13 @@ from bot.local.session import session_id
 
 Command = TypeVar("Command", bound=Callable[..., None])
 header_option = click.option("--header", metavar="FILE", help="Read the header from FILE (- for standard input).")
+repo_option = click.option("--repo", metavar="OWNER/NAME", help="Default: GH_REPO, or the checkout's remote.")
 expect_option = click.option("--expect", metavar="SHA", help="The commit that you were handed.")
 
 
 def common_options(command: Command) -> Command:
-    repository = click.option("--repo", metavar="OWNER/NAME", help="Default: GH_REPO, or the checkout's remote.")
     number = click.option("--pr", type=click.IntRange(1), metavar="N", help="Default: the branch's pull request.")
-    return repository(number(session_option(json_option(command))))
+    return repo_option(number(session_option(json_option(command))))
 
 
 @click.command()
@@ -86,7 +86,9 @@ def check(
     from bot.agent.gate import check
 
     with usage_errors():
-        finish(as_json, check(Path(), session_id(session), action, expect=expect, selection=_select(repo, pr, header)))
+        finish(
+            as_json, check(Path(), session_id(session), action, expect=expect, selection=selection_of(repo, pr, header))
+        )
 
 
 @click.command()
@@ -104,7 +106,7 @@ def accept(
     """
     from bot.agent.gate import accept
 
-    finish(as_json, accept(Path(), session_id(session), expect=expect, selection=_select(repo, pr, header)))
+    finish(as_json, accept(Path(), session_id(session), expect=expect, selection=selection_of(repo, pr, header)))
 
 
 @click.command()
@@ -120,7 +122,7 @@ def push(force: bool, header: str | None, repo: str | None, pr: int | None, sess
     """
     from bot.agent.push import push
 
-    finish(as_json, push(Path(), session_id(session), force=force, selection=_select(repo, pr, header)))
+    finish(as_json, push(Path(), session_id(session), force=force, selection=selection_of(repo, pr, header)))
 
 
 @click.command()
@@ -138,7 +140,7 @@ def resume(work_item: str | None, repo: str | None, pr: int | None, session: str
     finish(as_json, resume(Path(), session_id(session), work_item, selection=Selection(repo, pr)))
 
 
-def _select(repo: str | None, pr: int | None, header: str | None) -> Selection:
+def selection_of(repo: str | None, pr: int | None, header: str | None) -> Selection:
     if header == "-":
         return Selection(repo, pr, sys.stdin.buffer.read(MAX_HEADER_BYTES))
     return Selection(repo, pr, None if header is None else Path(header))

@@ -14,6 +14,7 @@ from bot.cli.parse import parse
 from bot.cli.patches import finish, sync, to
 from bot.cli.server import doctor, reindex, serve, worker
 from bot.cli.stats import stats
+from bot.cli.work import list_, report, start
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -29,6 +30,7 @@ def main(context: click.Context) -> None:
 
 for command in (
     parse,
+    start,
     template,
     check,
     accept,
@@ -37,6 +39,8 @@ for command in (
     to,
     finish,
     resume,
+    list_,
+    report,
     cycle,
     folder,
     config,

@@ -1,6 +1,7 @@
 """Printing results and refusals, for people and for programs."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NoReturn
@@ -9,12 +10,15 @@ import click
 
 from bot.agent.outcome import FAILURES, Outcome, UsageError
 
+_CONTROLS = re.compile("[\x7f-\x9f]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 session_option = click.option("--session", metavar="ID", help="Who you are. Default: from the environment.")
 
 
 def show(as_json: bool, result: Mapping[str, object], text: str, *, err: bool = False) -> None:
     output = json.dumps(result, ensure_ascii=False, indent=2) if as_json else text
+    # JSON leaves these control characters as they are, and a terminal would obey them.
+    output = _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", output) if as_json else output
     # As bytes, so that a console's legacy code page cannot refuse a value.
     click.echo(output.encode(errors="backslashreplace"), err=err and not as_json)
 
@@ -29,7 +33,10 @@ def fail(as_json: bool, message: str, **details: object) -> click.exceptions.Exi
 
 def finish(as_json: bool, outcome: Outcome, *, err: bool = False) -> NoReturn:
     """Prints an outcome, and ends the command with its exit code."""
-    show(as_json, outcome.as_json, outcome.text, err=err)
+    if as_json or outcome.text:
+        show(as_json, outcome.as_json, outcome.text, err=err)
+    for remark in () if as_json else outcome.remarks:
+        show(False, {}, remark, err=True)
     raise click.exceptions.Exit(outcome.exit_code)
 
 

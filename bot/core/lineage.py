@@ -2,13 +2,15 @@
 
 import difflib
 import graphlib
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from bot.core.header.fold import Fold
 from bot.core.header.model import Field, Header
 from bot.core.message import Message, Topic
 from bot.core.model import Pull
@@ -16,6 +18,11 @@ from bot.core.names import id_key, without_remark
 
 SHOWN = 50
 MAX_LINKS = 100  # per field; keeps one header from making every look-up huge
+_NAME = r"[A-Za-z0-9][\w.-]{0,99}/[\w.-]{1,100}"
+_REFERENCE = re.compile(
+    rf"(?P<text>(?:(?P<short>{_NAME})#|https?://[\w.:-]{{1,200}}/(?P<long>{_NAME})/pull/)(?P<number>\d{{1,9}}))(?:[/?#]\S*)?",
+    re.ASCII,
+)
 
 
 class State(StrEnum):
@@ -24,6 +31,7 @@ class State(StrEnum):
     SUPERSEDED = "superseded"
     DONE = "done"
     PLANNED = "planned"
+    ELSEWHERE = "elsewhere"  # a pull request that a link field names by its address
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,20 @@ class Member:
     receipt: str | None = None
     predecessors: tuple[str, ...] = ()
     successors: tuple[str, ...] = ()
+    earlier: tuple["Member", ...] = ()  # the work items that it was on before
+    # These two are given only where several repositories may be traced together.
+    repository: str = ""
+    opened: float = 0
+
+    @property
+    def parts(self) -> tuple["Member", ...]:
+        """One member for each of its work items, in order."""
+        return (*(replace(part, repository=self.repository, opened=self.opened) for part in self.earlier), self)
+
+    @property
+    def keys(self) -> set[str]:
+        """Every work item that it is or was on, or links to."""
+        return {key for part in self.parts if part.work_item for key in (part.key, *part.linked_keys)}
 
     @property
     def key(self) -> str:
@@ -48,6 +70,18 @@ class Member:
     def linked_keys(self) -> set[str]:
         keys = {id_key(item) for item in self.predecessors + self.successors}
         return keys | set(map(without_remark, keys))
+
+
+class Reference(NamedTuple):
+    text: str  # which is safe to print as it is, and which GitHub shows as a link
+    repository: str
+    number: int
+
+
+def reference_in(item: str) -> Reference | None:
+    """A pull request named as `owner/repo#12` or by its address."""
+    found = _REFERENCE.fullmatch(item)
+    return Reference(found["text"], found["short"] or found["long"], int(found["number"])) if found else None
 
 
 class Lookup(Protocol):
@@ -62,7 +96,11 @@ class Lookup(Protocol):
 class Node:
     work_item: str
     state: State
-    member: Member | None = None  # None while planned
+    member: Member | None = None  # None while planned, and for a pull request elsewhere
+
+    @property
+    def reference(self) -> Reference | None:
+        return reference_in(self.work_item) if self.state is State.ELSEWHERE else None
 
 
 @dataclass(frozen=True)
@@ -91,26 +129,24 @@ class Lineage:
         return [target for source, target in self.edges if source == self.own]
 
 
-def member_of(pull: Pull, header: Header, insider: bool) -> Member:
-    return Member(
-        pull.number,
-        pull.open,
-        pull.merged,
-        insider,
-        header.text(Field.WORK_ITEM_ID),
-        header.text(Field.EXECUTOR),
-        header.text(Field.TERMINAL_RECEIPT),
-        header.items(Field.PREDECESSOR_WORK_ITEM)[:MAX_LINKS],
-        header.items(Field.SUCCESSOR_WORK_ITEM)[:MAX_LINKS],
-    )
+def member_of(pull: Pull, state: Fold, insider: bool) -> Member:
+    def part(header: Header) -> Member:
+        text, links = header.text, (Field.PREDECESSOR_WORK_ITEM, Field.SUCCESSOR_WORK_ITEM)
+        before, after = (header.items(name)[:MAX_LINKS] for name in links)
+        named = text(Field.WORK_ITEM_ID), text(Field.EXECUTOR), text(Field.TERMINAL_RECEIPT)
+        return Member(pull.number, False, False, insider, *named, before, after)
+
+    own = part(state.header or Header())
+    return replace(own, open=pull.open, merged=pull.merged, earlier=tuple(map(part, state.earlier)))
 
 
 def trace(own: Member, lookup: Lookup) -> Lineage:
     if not own.work_item:
         return Lineage()
     items: dict[str, list[Member]] = defaultdict(list)
-    for member in sorted(_family(own, lookup), key=lambda member: member.number):
-        items[member.key].append(member)
+    for member in sorted(_family(own, lookup), key=lambda member: (member.opened, member.number)):
+        for part in member.parts:
+            items[part.key].append(part)
     links = _links(items)
     continued = {source for source, target in links if target in items}
 
@@ -118,8 +154,9 @@ def trace(own: Member, lookup: Lookup) -> Lineage:
         key: [Node(m.work_item or "", _state(m, key in continued or m is not members[-1]), m) for m in members]
         for key, members in items.items()
     }
-    for (_, target), label in links.items():
-        nodes.setdefault(target, [Node(label, State.PLANNED)])
+    for (source, target), label in links.items():
+        outside = Node(label, State.ELSEWHERE if reference_in(label) else State.PLANNED)
+        nodes.setdefault(target if source in items else source, [outside])
     edges = [pair for chain in nodes.values() for pair in pairwise(chain)]
     edges += [(nodes[source][-1], nodes[target][0]) for source, target in links]
 
@@ -140,25 +177,27 @@ def trace(own: Member, lookup: Lookup) -> Lineage:
 
 def _family(own: Member, lookup: Lookup) -> list[Member]:
     """Everything joined to `own` by work items. An insider's family leaves outsiders out."""
-    family = {own.number: own}
+    family = {(own.repository, own.number): own}
     seen: set[str] = set()
-    keys = {own.key, *own.linked_keys}
+    keys = own.keys
     while keys:
         seen |= keys
-        found = [m for m in lookup.touching(keys) if m.number not in family and (m.insider or not own.insider)]
-        family.update((member.number, member) for member in found)
-        keys = {key for member in found for key in (member.key, *member.linked_keys)} - seen
+        found = {
+            (m.repository, m.number): m for m in lookup.touching(keys) if m.work_item and (m.insider or not own.insider)
+        }
+        keys = {key for place, member in found.items() if place not in family for key in member.keys} - seen
+        family = found | family
     return list(family.values())
 
 
 def _links(items: Mapping[str, list[Member]]) -> dict[tuple[str, str], str]:
-    """Maps each link, as (earlier key, later key), to the later item's name. An unknown predecessor makes no link."""
+    """Maps each link, as (earlier key, later key), to the name that it gives. An unknown predecessor makes no link."""
     links: dict[tuple[str, str], str] = {}
     for key, members in items.items():
         for member in members:
-            links.update({(_linked(item, items), key): member.work_item or "" for item in member.predecessors})
+            links.update({(_linked(item, items), key): item for item in member.predecessors})
             links.update({(key, _linked(item, items)): item for item in member.successors})
-    return {(source, target): name for (source, target), name in links.items() if source in items and source != target}
+    return {(a, b): name for (a, b), name in links.items() if a != b and (a in items or reference_in(name))}
 
 
 def _linked(item: str, known: Collection[str]) -> str:
@@ -204,7 +243,11 @@ def _are_rivals(one: Member, other: Member) -> bool:
 
 
 def _link_notes(own: Member, items: Mapping[str, list[Member]], lookup: Lookup) -> Iterator[Message]:
-    unknown = [item for item in own.predecessors + own.successors if _linked(item, items) not in items][:5]
+    unknown = [
+        item
+        for item in own.predecessors + own.successors
+        if _linked(item, items) not in items and not reference_in(item)
+    ][:5]
     known = {id_key(item): item for item in lookup.recent_ids() if id_key(item) not in items} if unknown else {}
     for item in unknown:
         near = difflib.get_close_matches(id_key(item), known, n=1, cutoff=0.8)

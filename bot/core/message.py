@@ -88,6 +88,7 @@ class Topic(Enum):
     # Notes on the work.
     BLOCKERS = auto()
     BASE_MOVED = auto()
+    NOT_CARRIED_OVER = auto()
     NOT_ON_REMOTE = auto()
     IGNORED_BOT = auto()
     ACCESS_ASSUMED = auto()
@@ -116,6 +117,13 @@ class Topic(Enum):
     NO_RECEIPT = auto()
     READ_FEW_COMMENTS = auto()
     READ_FEW_PULLS = auto()
+
+    # Notes on a list of work.
+    LIST_CUT_SHORT = auto()
+    ENDED_CUT_SHORT = auto()
+    EXEMPT_NOT_SHOWN = auto()
+    ISSUE_COMMENTS_UNREAD = auto()
+    CI_PARTLY_READ = auto()
 
     # Gaps in the evidence and in the reading list.
     NO_WORKFLOW_RUNS = auto()

@@ -54,6 +54,20 @@ class Pull:
 
 
 @dataclass(frozen=True)
+class Issue:
+    repository: str
+    number: int
+    url: str
+    title: str
+    body: str
+    author: str | None
+    by_member: bool  # as for a comment
+    open: bool
+    created_at: datetime
+    comment_count: int
+
+
+@dataclass(frozen=True)
 class Comment:
     """A comment, or the text of a submitted review."""
 

@@ -128,6 +128,7 @@ class Api:
         self._connections = connections
         self._credential = credential
         self.quota: Quota | None = None
+        self.calls = 0  # how many requests have been sent
         self._no_comments_until = 0.0
         self._comments_refused = 0  # in a row
 
@@ -194,6 +195,7 @@ class Api:
         sent = {"Accept": "application/vnd.github+json", **headers}
         if token:
             sent["Authorization"] = f"Bearer {token}"
+        self.calls += 1
         response = self._connections.send(method, url, sent, body)
         if response.status == 401 and not renewed and self._credential and token and self._credential.renew(token):
             return self._send(method, url, headers, body, renewed=True)

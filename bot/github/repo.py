@@ -7,10 +7,12 @@ from urllib.parse import quote
 
 from bot.core.changes import Comparison
 from bot.core.gate.commit_status import CONTEXT
-from bot.core.model import Comment, Pull, Relation, Repository, Status
+from bot.core.model import Comment, Issue, Pull, Relation, Repository, Status
 from bot.github import shapes
 from bot.github.api import Api
 from bot.github.errors import GitHubError, NotFoundError, is_refusal, known_shape
+
+_MOST_FILES_LISTED = 3000
 
 
 class Repo:
@@ -54,6 +56,14 @@ class Repo:
         found = self.api.get(f"{self.path}/pulls", state="all", sort="updated", direction="desc", per_page=count)
         return [shapes.pull(data) for data in found]
 
+    def issue(self, number: int) -> Issue | None:
+        found = self.api.find(f"{self.path}/issues/{number}")
+        return None if found is None else shapes.issue(found)
+
+    def issues(self, state: str) -> Iterator[Issue | None]:
+        """The most recently changed first, with None in the place of each pull request."""
+        return map(shapes.issue, self.api.pages(f"{self.path}/issues", state=state, sort="updated", direction="desc"))
+
     def pulls_from(self, owner: str, branch: str) -> list[Pull]:
         """Newest first. GitHub ignores a filter that it cannot use, so the branch is checked here too."""
         pulls = map(shapes.pull, self.api.pages(f"{self.path}/pulls", state="all", head=f"{owner}:{branch}"))
@@ -63,7 +73,7 @@ class Repo:
     def changed_paths(self, pull: Pull) -> list[str] | None:
         """A rename counts both paths. None if GitHub cuts the list short, as it does at 3,000 files."""
         files = list(self.api.pages(f"{self.path}/pulls/{pull.number}/files"))
-        if len(files) < pull.file_count:
+        if len(files) < pull.file_count or len(files) >= _MOST_FILES_LISTED > pull.file_count:
             return None
         return [path for file in files for path in (file["filename"], file.get("previous_filename")) if path]
 

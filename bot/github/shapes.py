@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.core.changes import Comparison, FileChange
-from bot.core.model import Comment, Commit, Pull, Relation, Repository
+from bot.core.model import Comment, Commit, Issue, Pull, Relation, Repository
 from bot.github.errors import known_shape
 
 _MOST_FILES_COMPARED = 300
@@ -64,6 +64,25 @@ def pull(data: Any) -> Pull:
         locked=bool(data.get("locked")),
         merge_commit=data.get("merge_commit_sha") if data.get("merged_at") else None,  # before that, a trial merge
         by_member=by_member(data),
+    )
+
+
+@known_shape()
+def issue(data: Any) -> Issue | None:
+    """None for a pull request, which GitHub lists among the issues."""
+    if "pull_request" in data:
+        return None
+    return Issue(
+        repository="/".join(data["html_url"].split("/")[-4:-2]),
+        number=data["number"],
+        url=data["html_url"],
+        title=data["title"],
+        body=data.get("body") or "",
+        author=login(data.get("user")),
+        by_member=by_member(data),
+        open=data["state"] == "open",
+        created_at=datetime.fromisoformat(data["created_at"]),
+        comment_count=data["comments"],
     )
 
 

@@ -10,7 +10,7 @@ from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git, GitError
 
-_LOOK_SECONDS, _TRANSFER_SECONDS = 30, 600
+_LOOK_SECONDS, TRANSFER_SECONDS = 30, 600
 _HOSTED = re.compile(r"(?:(?!file:)[a-z+]+://[^/]+/|[^/:]+:(?!//))/?(.+?)(?:\.git)?/*")
 _SERVER = re.compile(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:[^/@]*@)?(?P<host>\w[\w.-]*)(?(scheme)(?P<port>:\d+)?/|:)", re.ASCII
@@ -67,6 +67,11 @@ class Remote:
         tips = {branch: shas[ref] for branch, ref in zip(branches, refs, strict=True) if ref in shas}
         return Heads(tips, default, shas.get("HEAD"))
 
+    def refs(self, *names: str) -> dict[str, str]:
+        """The commit of each of these refs that exists."""
+        listing = os.fsdecode(self._reach(_LOOK_SECONDS, "ls-remote", "--", self.name, *names))
+        return {ref: sha for sha, _, ref in (line.partition("\t") for line in listing.split("\n")) if ref in names}
+
     def tip(self, branch: str) -> str | None:
         return self.heads(branch).tips.get(branch)
 
@@ -74,7 +79,7 @@ class Remote:
         """Fetches a commit if this clone lacks it. No ref, FETCH_HEAD, index or working file changes."""
         if not self.git.commit(sha):
             quietly = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
-            self._reach(_TRANSFER_SECONDS, "fetch", *quietly, "--", self.name, sha)
+            self._reach(TRANSFER_SECONDS, "fetch", *quietly, "--", self.name, sha)
 
     def push(self, sha: str, branch: str, lease: str | None) -> bool:
         """Moves the branch to `sha` if it is still at `lease` (None: absent), atomically. False if it is not.
@@ -84,7 +89,7 @@ class Remote:
         ref = f"refs/heads/{branch}"
         options = (f"--force-with-lease={ref}:{lease or ''}", "--no-follow-tags", "--quiet")
         try:
-            self.git.run("push", *options, "--", self.name, f"{sha}:{ref}", timeout=_TRANSFER_SECONDS)
+            self.git.run("push", *options, "--", self.name, f"{sha}:{ref}", timeout=TRANSFER_SECONDS)
         except GitError:
             try:
                 tip = self.tip(branch)  # the push may have succeeded although its reply was lost

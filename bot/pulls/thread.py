@@ -49,17 +49,18 @@ class Thread:
 
     @cached_property
     def fold(self) -> Fold:
-        return fold(self._patches(), self.policy.cap_of)
+        return fold(patches_in(self.texts), self.policy.cap_of)
 
     @property
     def approvals(self) -> list[Approval]:
         return [approval for text in self.texts for approval in text.approvals]
 
-    def _patches(self) -> Iterator[Patch]:
-        for text in self.texts:
-            if text.header and text.counts:
-                narratives = (command.narrative for command in text.commands if command.narrative is not None)
-                yield Patch(text.source, text.header, next(narratives, None))
+
+def patches_in(texts: Iterable[Text]) -> Iterator[Patch]:
+    for text in texts:
+        if text.header and text.counts:
+            narratives = (command.narrative for command in text.commands if command.narrative is not None)
+            yield Patch(text.source, text.header, next(narratives, None))
 
 
 def discussion(repo: Repo, number: int) -> Iterator[Comment]:
@@ -99,8 +100,13 @@ def assemble(
             author == pull.author or policy.trusts(author) or can_write(author, comment.by_member)
         )
 
-    texts = (_text(comment, policy, counts) for comment in comments if not is_from_app(comment, app_login))
-    return Thread(pull, policy, risk, comments, (description, *filter(None, texts)))
+    return Thread(pull, policy, risk, comments, (description, *comment_texts(comments, policy, counts, app_login)))
+
+
+def comment_texts(
+    comments: Iterable[Comment], policy: Policy, counts: Callable[[Comment], bool], app_login: str | None = None
+) -> Iterator[Text]:
+    return filter(None, (_text(comment, policy, counts) for comment in comments if not is_from_app(comment, app_login)))
 
 
 def is_insider(pull: Pull, policy: Policy, can_write: CanWrite) -> bool:

@@ -1,5 +1,7 @@
 """Who has write access, as far as a person's token can tell."""
 
+import threading
+
 from bot.github.errors import GitHubError, is_refusal
 from bot.github.repo import Repo
 
@@ -11,11 +13,13 @@ class Writers:
         self._repo = repo
         self._known: dict[str, bool] = {}
         self._refused = False
+        self._asking = threading.Lock()  # so that threads do not all ask about one login
         self.assumed: set[str] = set()  # the logins that were taken for writers without GitHub saying so
 
     def __call__(self, login: str, is_member: bool) -> bool:
-        if login not in self._known:
-            self._known[login] = self._ask(login, is_member)
+        with self._asking:
+            if login not in self._known:
+                self._known[login] = self._ask(login, is_member)
         return self._known[login]
 
     def _ask(self, login: str, is_member: bool) -> bool:

@@ -142,6 +142,7 @@ SENTENCES = {
     Topic.IGNORED_DELETED_AUTHOR: N_("A header from a deleted user was ignored."),
     # Notes on the work.
     Topic.BLOCKERS: N_("`BLOCKERS`: {blockers}"),
+    Topic.NOT_CARRIED_OVER: N_("`{field}` did not carry over from `{item}`: {value}"),
     Topic.BASE_MOVED: N_("The base branch has moved from `BASE_SHA` `{sha}`."),
     Topic.NOT_ON_REMOTE: N_("The branch is not on the remote yet."),
     Topic.IGNORED_BOT: N_(
@@ -184,6 +185,14 @@ SENTENCES = {
         "The search was cut short: it read the {listed:,} last changed descriptions, "
         "and comments on {read} pull requests."
     ),
+    # Notes on a list of work.
+    Topic.LIST_CUT_SHORT: N_("The list was cut short at the {limit} open pull requests that changed last."),
+    Topic.ENDED_CUT_SHORT: N_("What has ended was cut short at the {limit} pull requests that changed last."),
+    Topic.EXEMPT_NOT_SHOWN: N_("Open pull requests that need no header, and are not shown: {count}."),
+    Topic.ISSUE_COMMENTS_UNREAD: N_(
+        "The search for plans was cut short. Issues whose comments were not read: {count}."
+    ),
+    Topic.CI_PARTLY_READ: N_("The reading of CI was cut short. Pull requests that may have more checks: {count}."),
     # Gaps in the evidence and in the reading list.
     Topic.NO_WORKFLOW_RUNS: N_("Workflow runs could not be read ({error})."),
     Topic.NO_CHECK_RUNS: N_("Check runs could not be read ({error})."),
@@ -216,9 +225,10 @@ SENTENCES = {
     Topic.THE_FILE: N_("the file"),
 }
 
-# The values of `State`, `Relation` and `Ending`, which are shown as words.
+# The values of `State`, `Ci`, `Relation` and `Ending`, which are shown as words.
 TERMS = (
-    *(N_("active"), N_("paused"), N_("superseded"), N_("done"), N_("planned")),
+    *(N_("active"), N_("paused"), N_("superseded"), N_("done"), N_("planned"), N_("elsewhere")),
+    *(N_("failed"), N_("running"), N_("passed"), N_("none"), N_("unknown")),
     *(N_("same"), N_("behind"), N_("ahead"), N_("diverged"), N_("no such commit")),
     *(N_("merged"), N_("closed")),
 )

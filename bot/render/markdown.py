@@ -12,10 +12,12 @@ from bot.core.header.writer import write_header
 from bot.core.message import Topic
 from bot.language import ntr, tr
 from bot.render import escape
+from bot.render.labels import told_apart
 from bot.render.words import headline, understood, words
 
 MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes
 _MAX_ITEMS = 30
+_LABEL_LENGTH = 28  # Two such boxes fit side by side on a phone.
 
 
 class Ours(str):
@@ -23,8 +25,12 @@ class Ours(str):
 
 
 def render(template: str, **values: object) -> str:
-    page = re.sub(r"\n{3,}", "\n\n", _ENVIRONMENT.get_template(template).render(values)).strip()
-    return clipped(page)
+    """Cut to fit in a comment."""
+    return clipped(render_whole(template, **values))
+
+
+def render_whole(template: str, **values: object) -> str:
+    return re.sub(r"\n{3,}", "\n\n", _ENVIRONMENT.get_template(template).render(values)).strip()
 
 
 def clipped(page: str, most: int = MAX_BYTES) -> str:
@@ -86,6 +92,8 @@ _ENVIRONMENT.filters.update(
     unfilled=unfilled,
     link=_link,
     label=lambda value: Ours(escape.label(value)),
+    labels=lambda names: {name: Ours(escape.label(label)) for name, label in told_apart(names, _LABEL_LENGTH).items()},
+    reference=lambda reference: Ours(reference.text),
     clip=lambda value, most: Ours(escape.text(value, most)),
     fenced=lambda value, most=500: Ours(escape.line(words(value), most)),
     words=words,

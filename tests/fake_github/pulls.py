@@ -70,6 +70,29 @@ class Comment:
         self.gh.events.issue_comment(self, "deleted", by)
 
 
+class Issue:
+    """It sends no webhooks, since the App does not subscribe to issues and ignores their comments."""
+
+    draft = locked = False
+
+    def __init__(self, repo, number, title, body, author):
+        self.gh, self.repo, self.id, self.number = repo.gh, repo, repo.gh.next_id(), number
+        self.title, self.body, self.author = title, body, author
+        self.url = f"{repo.url}/issues/{number}"
+        self.comments = []
+        self.state, self.closed_at = "open", None
+        self.created_at = self.updated_at = now()
+
+    def as_read(self, part):
+        return self
+
+    def comment(self, body, author="dev"):
+        self.comments.append(Comment(self, body, author, through_app=False))
+
+    def close(self):
+        self.state, self.closed_at = "closed", now()
+
+
 class Pull:
     def __init__(self, repo, number, head_repo, branch, base, title, body, author, draft):
         self.gh = repo.gh

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from .clock import now
 from .git import Store
-from .pulls import QUEUE_PREFIX, Pull
+from .pulls import QUEUE_PREFIX, Issue, Pull
 from .webhooks import atomic
 
 ACTIONS_APP_ID = 15368
@@ -66,6 +66,7 @@ class Repo:
         else:
             self.branches = {"main": self.store.add(None, {"README.md": f"# {self.name}\n"}, "Initial commit", "dev")}
         self.pulls = {}
+        self.issues = {}
         self.comments = {}
         self.checks = []
         self.suites = {}
@@ -220,13 +221,28 @@ class Repo:
         self.rulesets.append(Ruleset(self.gh.next_id(), branch, list(contexts), integration_id))
 
     @atomic
+    def open_issue(self, body, title="A plan", author="dev"):
+        number = len(self.pulls) + len(self.issues) + 1
+        return self.issues.setdefault(number, Issue(self, number, title, body, author))
+
+    @atomic
     def open_pull(self, branch, body=None, author="dev", title=None, base=None, draft=False, fork=None):
         source, base = fork or self, base or self.default_branch
         if source.mirrored:
             source.fetch()
         if branch not in source.branches:
             source.commit(branch, author=author, parent=self.branches[base])
-        pr = Pull(self, len(self.pulls) + 1, source, branch, base, title or f"Work on {branch}", body, author, draft)
+        pr = Pull(
+            self,
+            len(self.pulls) + len(self.issues) + 1,
+            source,
+            branch,
+            base,
+            title or f"Work on {branch}",
+            body,
+            author,
+            draft,
+        )
         self.pulls[pr.number] = pr
         self.gh.events.pull_request(pr, "opened", author)
         return pr

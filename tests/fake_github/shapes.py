@@ -127,12 +127,18 @@ class Shapes:
 
     def issue(self, pr):
         url = self.repo_url(pr.repo)
-        return self._thread(pr) | {
+        own = {
             "url": f"{url}/issues/{pr.number}",
             "user": self.user(pr.author or "ghost"),
             "comments": len(pr.comments),
-            "pull_request": {"url": f"{url}/pulls/{pr.number}", "html_url": pr.url, "merged_at": stamp(pr.merged_at)},
         }
+        if pr.number in pr.repo.pulls:
+            own["pull_request"] = {
+                "url": f"{url}/pulls/{pr.number}",
+                "html_url": pr.url,
+                "merged_at": stamp(pr.merged_at),
+            }
+        return self._thread(pr) | own
 
     def comment(self, comment):
         pr = comment.pr

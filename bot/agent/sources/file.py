@@ -14,7 +14,7 @@ from bot.core.gate.judge import judge
 from bot.core.gate.location import Location
 from bot.core.gate.question import Question
 from bot.core.gate.report import Note, Report, header_notes
-from bot.core.header.fold import SHA, Patch, Source, fold, names_head
+from bot.core.header.fold import SHA, Fold, Patch, Source, fold, names_head
 from bot.core.header.model import Field, Header
 from bot.core.header.reader import read_header
 from bot.core.header.rewrite import with_sha
@@ -55,7 +55,7 @@ class FileSource:
     @property
     def branch(self) -> str:
         """The header's branch if the checkout tracks it or is detached, as a second worktree must."""
-        checkout, stated = self.checkout, self._header.text(Field.BRANCH)
+        checkout, stated = self.checkout, self.header.text(Field.BRANCH)
         is_named = stated and checkout.git.is_branch_name(stated) and checkout.is_on(stated)
         return stated if stated and is_named else checkout.branch
 
@@ -64,7 +64,7 @@ class FileSource:
         return self.checkout.selection.number
 
     @property
-    def _header(self) -> Header:
+    def header(self) -> Header:
         return read_header(decode_text(self.data)).header or Header()
 
     def judge(self, question: Question) -> Report:
@@ -80,23 +80,12 @@ class FileSource:
             on_remote=bool(head),
             default_branch=heads.default_branch,
         )
-        case = Case(
-            fold([Patch(Source(""), reading.header)] if reading.header else []),
-            location,
-            self._policy(heads),
-            question=question,
-        )
-        decision = judge(case)
-        report = Report(case, decision, (*map(Note, (*notes, *reading.notes)), *header_notes(case, decision, None)))
-        report = replace(report, notes=(*map(Note, report.cautions), *report.notes))
-        return replace(report, drift=self.drift(report.stale_sha, location.head)) if report.stale_sha else report
+        state = fold([Patch(Source(""), reading.header)] if reading.header else [])
+        report = judge_with_git(self.checkout, heads, state, location, question)
+        return replace(report, notes=(*map(Note, (*notes, *reading.notes)), *report.notes))
 
     def drift(self, old: str, head: str) -> Drift | None:
-        try:
-            self.checkout.remote.fetch(head)
-        except RefusalError:
-            return None  # the verdict stands without the list of commits
-        return _drift(self.checkout.git, old, head)
+        return drift_in_clone(self.checkout, old, head)
 
     def how_to_patch(self, lines: str) -> str:
         return tr("Put this in {file}:", file=self.name or tr("the header")) + f"\n{lines}"
@@ -112,10 +101,10 @@ class FileSource:
             return tr("Standard input cannot be updated. Hand over: CURRENT_HEAD_SHA: {sha}", sha=new)
         try:
             self.data = self.path.read_bytes()
-            if not names_head(self._header, new) and (old is None or names_head(self._header, old)):
+            if not names_head(self.header, new) and (old is None or names_head(self.header, old)):
                 write_atomically(self.path, with_sha(self.data, new) or self.data)
                 self.data = self.path.read_bytes()
-            updated = names_head(self._header, new)
+            updated = names_head(self.header, new)
         except (OSError, ValueError):
             updated = False
         if not updated:
@@ -129,27 +118,44 @@ class FileSource:
         if self.checkout.was_pushed or (question.pin and question.pin.sha and question.pin.published):
             raise deleted_branch(self.branch)
         git, head = self.checkout.git, self.checkout.head()
-        stated = git.commit(self._header.text(SHA) or head)
+        stated = git.commit(self.header.text(SHA) or head)
         return stated if stated and git.is_ancestor(stated, head) else head
 
-    def _policy(self, heads: Heads) -> Policy:
-        """The default branch's policy. If that is broken and this branch repairs it, the defaults apply."""
-        if heads.default_tip is None:
-            return Policy()
-        policy = self._policy_at(heads.default_tip)
-        if policy.error and (head := self.checkout.git.commit("HEAD")):
-            base = self.checkout.git.maybe("merge-base", heads.default_tip, head)
-            if base and self._policy_at(base).error and not self._policy_at(head).error:
-                return Policy()
-        return policy
 
-    def _policy_at(self, commit: str) -> Policy:
-        self.checkout.remote.fetch(commit)
-        if (data := self.checkout.git.file(commit, POLICY_PATH)) is None:
-            return Policy()
-        from bot.core.config.policy_file import policy_or_error  # slow to load, and most repositories have no policy
+def judge_with_git(checkout: Checkout, heads: Heads, state: Fold, location: Location, question: Question) -> Report:
+    case = Case(state, location, _policy(checkout, heads), question=question)
+    report = Report(case, judge(case))
+    drift = drift_in_clone(checkout, report.stale_sha, location.head) if report.stale_sha else None
+    return replace(report, notes=(*map(Note, report.cautions), *header_notes(case, report.decision, None)), drift=drift)
 
-        return policy_or_error(data)
+
+def drift_in_clone(checkout: Checkout, old: str, head: str) -> Drift | None:
+    try:
+        checkout.remote.fetch(head)
+    except RefusalError:
+        return None  # The verdict stands without the list of commits.
+    return _drift(checkout.git, old, head)
+
+
+def _policy(checkout: Checkout, heads: Heads) -> Policy:
+    """The default branch's policy. If that is broken and this branch repairs it, the defaults apply."""
+    if heads.default_tip is None:
+        return Policy()
+    policy = policy_at(checkout, heads.default_tip)
+    if policy.error and (head := checkout.git.commit("HEAD")):
+        base = checkout.git.maybe("merge-base", heads.default_tip, head)
+        if base and policy_at(checkout, base).error and not policy_at(checkout, head).error:
+            return Policy()
+    return policy
+
+
+def policy_at(checkout: Checkout, commit: str) -> Policy:
+    checkout.remote.fetch(commit)
+    if (data := checkout.git.file(commit, POLICY_PATH)) is None:
+        return Policy()
+    from bot.core.config.policy_file import policy_or_error  # slow to load, and many repositories have no policy
+
+    return policy_or_error(data)
 
 
 def _drift(git: Git, old: str, head: str) -> Drift | None:

@@ -8,6 +8,7 @@ from bot.agent.sources.file import FileSource
 def find_source(checkout: Checkout, session: str, *, may_guess: bool = False) -> HeaderSource:
     if checkout.selection.header is not None:
         return FileSource.open(checkout, checkout.selection.header)
-    from bot.agent.sources.search import require_pull  # GitHub's libraries are slow to load
+    from bot.agent.sources.plan import current_plan  # GitHub's libraries are slow to load
+    from bot.agent.sources.search import require_pull
 
-    return require_pull(checkout, session, may_guess=may_guess)
+    return current_plan(checkout) or require_pull(checkout, session, may_guess=may_guess)

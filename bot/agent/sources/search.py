@@ -1,8 +1,10 @@
 """Finding the pull request that a checkout is about."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from bot.agent.checkout import Checkout
+from bot.agent.selection import Selection
 from bot.agent.sources.pull import PullSource
 from bot.core.model import Pull
 from bot.core.refusal import RefusalError
@@ -51,6 +53,11 @@ def find_pull(checkout: Checkout, session: str = "") -> PullSource | None:
     return closed
 
 
+def newest_pull(checkout: Checkout, branch: str) -> Pull | None:
+    pulls = [pull for repo in candidates(checkout) for pull in _pulls_from(repo, checkout, branch)]
+    return max(pulls, key=lambda pull: (pull.open, pull.created_at), default=None)
+
+
 def candidates(checkout: Checkout) -> Iterator[Repo]:
     if not checkout.repositories:
         raise RefusalError(
@@ -60,6 +67,11 @@ def candidates(checkout: Checkout) -> Iterator[Repo]:
         )
     api = user_api(checkout.host)
     return (named_repo(api, name) for name in checkout.repositories)
+
+
+def open_repo(folder: Path, name: str) -> Repo:
+    """The named repository, or the checkout's if the name is empty."""
+    return next(candidates(Checkout(folder, Selection(name or None))))
 
 
 def not_found(what: str) -> RefusalError:

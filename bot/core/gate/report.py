@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.core.config.policy import POLICY_PATH, FailOnStale
 from bot.core.gate.approval import failed_checks
 from bot.core.gate.case import Case
-from bot.core.gate.permissions import Permissions, wording_notes
+from bot.core.gate.permissions import Permissions, is_prohibited, wording_notes
 from bot.core.gate.verdict import Cause, Decision, Verdict
 from bot.core.header.model import Field
 from bot.core.message import Message, Topic
@@ -73,6 +73,18 @@ def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterat
         yield Note(message, case.fold.origins[name].url or None)
     if blockers := header.text(Field.BLOCKERS):
         yield Note(Topic.BLOCKERS(blockers=blockers))
+    yield from map(Note, _not_carried_over(case))
     base = header.text(Field.BASE_SHA)
     if base and base_tip and not sha_matches(base, base_tip):
         yield Note(Topic.BASE_MOVED(sha=base[:7]))
+
+
+def _not_carried_over(case: Case) -> Iterator[Message]:
+    """A new work item inherits nothing, which is easy to overlook when a chat is merely continued."""
+    for old in case.fold.earlier[-1:]:
+        work_item, kept = old.text(Field.WORK_ITEM_ID), case.header.items(Field.PROHIBITED_ACTIONS)
+        dropped = (each for each in old.items(Field.PROHIBITED_ACTIONS) if each not in kept)
+        if lost := tuple(each for each in dropped if not is_prohibited(each, case.header, case.location)):
+            yield Topic.NOT_CARRIED_OVER(field=Field.PROHIBITED_ACTIONS, item=work_item, value=lost)
+        if (blockers := old.text(Field.BLOCKERS)) and blockers not in (case.header.text(Field.BLOCKERS) or ""):
+            yield Topic.NOT_CARRIED_OVER(field=Field.BLOCKERS, item=work_item, value=blockers)

@@ -1,6 +1,7 @@
 """Which header is in force: the description, patched by the comments in order."""
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -9,6 +10,7 @@ from bot.core.header.model import Field, Header, Value
 from bot.core.names import id_key, names_item, sha_matches
 
 SHA = Field.CURRENT_HEAD_SHA
+_MOST_EARLIER = 50
 GRANTS = Field.AUTHORIZED_ACTIONS
 PROHIBITIONS = Field.PROHIBITED_ACTIONS
 
@@ -50,14 +52,24 @@ class Fold:
     narrative: Patch | None = None  # the last of those that told its story
     changed_hands: bool = False  # whether a patch has named another executor than the first header did
     ends_default_grants: bool = False  # whether any text has stated grants, a role or a receipt
+    earlier: tuple[Header, ...] = ()  # the last header of each work item that a later one has replaced
 
 
-def fold(patches: Iterable[Patch], cap_of: Callable[[str | None], Set[str] | None] = lambda role: None) -> Fold:
-    """`cap_of` gives a role's `may`, which is what a handover grants unless it says otherwise."""
+CapOf = Callable[
+    [str | None], Set[str] | None
+]  # gives a role's `may`, which a handover grants unless it says otherwise
+
+
+def fold(patches: Iterable[Patch], cap_of: CapOf = lambda role: None) -> Fold:
+    return last[0] if (last := deque(fold_steps(patches, cap_of), maxlen=1)) else Fold()
+
+
+def fold_steps(patches: Iterable[Patch], cap_of: CapOf) -> Iterator[Fold]:
+    """The fold after each patch."""
     state = Fold()
     for patch in patches:
         state = _apply(state, patch if patch.narrative is None else _as_handover(state, patch, cap_of))
-    return state
+        yield state
 
 
 def merge(headers: Iterable[Header]) -> Header:
@@ -98,7 +110,7 @@ def names_head(header: Header, head: str) -> bool:
     return stated is not None and SHA not in header.problems and sha_matches(stated, head)
 
 
-def _as_handover(state: Fold, patch: Patch, cap_of: Callable[[str | None], Set[str] | None]) -> Patch:
+def _as_handover(state: Fold, patch: Patch, cap_of: CapOf) -> Patch:
     """A handover inherits neither the grants nor the receipt, even if the executor keeps its name."""
     before = state.header or Header()
     role = merge([before, patch.header]).text(Field.ROLE)
@@ -113,7 +125,13 @@ def _apply(state: Fold, patch: Patch) -> Fold:
     if stated_id and state.work_item and id_key(stated_id) != id_key(state.work_item):
         old = state.work_item
         if any(names_item(item, old) for item in patch.header.items(Field.PREDECESSOR_WORK_ITEM)):
-            state = replace(state, header=None, origins={}, work_item=None, description=None, narrative=None)
+            earlier = (
+                *state.earlier[-_MOST_EARLIER + 1 :],
+                merge([state.header or Header(), Header({Field.WORK_ITEM_ID: old})]),
+            )
+            state = replace(
+                state, header=None, origins={}, work_item=None, description=None, narrative=None, earlier=earlier
+            )
         elif names_item(stated_id, old):
             stated_id = old
             patch = replace(patch, header=merge([patch.header, Header({Field.WORK_ITEM_ID: stated_id})]))
@@ -132,6 +150,7 @@ def _apply(state: Fold, patch: Patch) -> Fold:
         handover=state.handover if patch.narrative is None else patch.source,
         narrative=patch if patch.narrative else state.narrative,
         changed_hands=state.changed_hands or bool(state.newest and _changes(before, patch.header, Field.EXECUTOR)),
+        earlier=state.earlier,
         ends_default_grants=state.ends_default_grants or _states_authority(patch.header),
     )
 

@@ -106,7 +106,11 @@ def _work(index: Index, since: float) -> tuple[Counter[str], list[float]]:
             continue
         states[lineage.own.state] += 1
         states["receipt"] += entry.member.receipt is not None
-        ends = [rows[node.member.number].closed_at for node in lineage.before if node.member]
+        ends = [
+            rows[node.member.number].closed_at
+            for node in lineage.before
+            if node.member and node.member.number != number
+        ]
         if ends and row.created_at >= since:
             waits.append(max(0, row.created_at - max(end or row.created_at for end in ends)))
     return states, waits

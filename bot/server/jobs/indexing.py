@@ -43,5 +43,5 @@ def _affected(context: JobContext, index: Index, before: Entry | None, entry: En
         lineage = trace(member, index)
         neighbours = lineage.before + lineage.after if context.job.live else []
         for node in lineage.nodes:
-            if node.member and node != lineage.own and (member.insider or not node.member.insider):
+            if node.member and node.member.number != member.number and (member.insider or not node.member.insider):
                 yield context.nudge(node.member.number, Reason.NEIGHBOUR if node in neighbours else Reason.RELATIVE)

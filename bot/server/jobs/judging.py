@@ -64,7 +64,7 @@ def _head_trust(context: JobContext, pull: Pull) -> HeadTrust:
 def _entry(pull: Pull, report: Report, insider: bool) -> Entry:
     case, decision = report.case, report.decision
     verdict = PullVerdict(pull.number, decision.verdict, headline(decision.reason), insider, case.policy.observe)
-    return Entry(pull.head, member_of(pull, case.header, insider), verdict, trailing=case.location.head != pull.head)
+    return Entry(pull.head, member_of(pull, case.fold, insider), verdict, trailing=case.location.head != pull.head)
 
 
 def _sibling_corrections(context: JobContext, pull: Pull) -> Corrections:

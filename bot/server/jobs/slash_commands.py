@@ -131,4 +131,4 @@ class _Responder:
 
     def _lineage(self) -> Lineage:
         with self.context.index() as index:
-            return trace(member_of(self.thread.pull, self.report.case.header, self.insider), index)
+            return trace(member_of(self.thread.pull, self.report.case.fold, self.insider), index)

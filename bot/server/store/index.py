@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +17,7 @@ from bot.server.store.database import insert, upsert
 from bot.server.store.tables import mentions, merge_groups, pulls, statuses
 
 _SETTLED_SECONDS = 5
+_MEMBER_VALUES = ("number", "open", "merged", "insider", "work_item", "executor", "receipt")
 _RECENT_IDS = 500
 _KEYS_PER_QUERY = 500
 
@@ -77,7 +78,7 @@ class Index:
         }
         where = {"repository": self.repository, "head": entry.head, "trailing": entry.trailing}
         where["last_item"] = entry.member.work_item or (before.last_item if before else None)
-        upsert(self.connection, pulls, {**asdict(entry.member), **asdict(entry.verdict), **where, **times})
+        upsert(self.connection, pulls, {**_columns(entry.member), **asdict(entry.verdict), **where, **times})
         old, new = _digests(before.member) if before else set(), _digests(entry.member)
         own = {"repository": self.repository, "number": pull.number}
         if old - new:
@@ -132,9 +133,19 @@ def open_index(engine: sa.Engine, repository: int) -> Iterator[Index]:
         yield Index(connection, repository)
 
 
+def _columns(member: Member) -> dict[str, object]:
+    own = {name: getattr(member, name) for name in (*_MEMBER_VALUES, "predecessors", "successors")}
+    return own | {"earlier": [_columns(part) for part in member.earlier]}
+
+
+def _member(stored: Any) -> Member:
+    member = Member(**{name: stored[name] for name in _MEMBER_VALUES})
+    return replace(member, predecessors=tuple(stored["predecessors"]), successors=tuple(stored["successors"]))
+
+
 def _entry(row: Any) -> Entry:
-    links = tuple(row.predecessors), tuple(row.successors)
-    member = Member(row.number, row.open, row.merged, row.insider, row.work_item, row.executor, row.receipt, *links)
+    earlier = tuple(_member(part) for part in row.earlier or ())
+    member = replace(_member(row._mapping), earlier=earlier)
     return Entry(
         row.head,
         member,
@@ -146,7 +157,7 @@ def _entry(row: Any) -> Entry:
 
 
 def _digests(member: Member) -> set[str]:
-    return {_digest(key) for key in (member.key, *member.linked_keys)} if member.work_item else set()
+    return set(map(_digest, member.keys)) if member.work_item else set()
 
 
 def _digest(key: str) -> str:

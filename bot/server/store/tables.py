@@ -77,6 +77,7 @@ pulls = Table(
     Column("receipt", Text),
     Column("predecessors", JSON, nullable=False),
     Column("successors", JSON, nullable=False),
+    Column("earlier", JSON),  # the work items that it was on before, each with the columns above
     Column("verdict", Text, nullable=False),
     Column("headline", Text, nullable=False),
     Column("observe", Boolean, nullable=False),

@@ -54,9 +54,26 @@ def list_pulls_of_commit(ctx, commit_sha):
     return ctx.page([pr for pr in live if sha in (pr.head, pr.merge_sha) or brings(pr)], ctx.shapes.pull)
 
 
+@route("GET", REPO + "/issues", "issues:read")
+def list_issues(ctx):
+    """Pull requests are issues too."""
+    state, sort = ctx.choice("state", "open", "closed", "all"), ctx.choice("sort", "created", "updated")
+    issues = [each for each in (ctx.repo.pulls | ctx.repo.issues).values() if state in (each.state, "all")]
+    issues.sort(
+        key=lambda each: (getattr(each, f"{sort}_at"), each.number),
+        reverse=ctx.choice("direction", "desc", "asc") == "desc",
+    )
+    return ctx.page(issues, ctx.shapes.issue)
+
+
+@route("GET", REPO + "/issues/{issue_number}", "issues:read")
+def get_issue(ctx, issue_number):
+    return ctx.shapes.issue(found((ctx.repo.pulls | ctx.repo.issues).get(issue_number)))
+
+
 @route("GET", REPO + "/issues/{issue_number}/comments", "pull_requests:read")
 def list_comments(ctx, issue_number):
-    comments = found(ctx.repo.pulls.get(issue_number)).as_read("comments").comments
+    comments = found((ctx.repo.pulls | ctx.repo.issues).get(issue_number)).as_read("comments").comments
     if since := ctx.query.get("since"):
         comments = [comment for comment in comments if stamp(comment.updated_at) >= since]
     return ctx.page(comments, ctx.shapes.comment)

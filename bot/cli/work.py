@@ -1,0 +1,99 @@
+"""The commands that follow work from its plan to its report."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from bot.cli.handover import header_option, repo_option, selection_of
+from bot.cli.output import finish, json_option, session_option, usage_errors
+from bot.language import tr
+from bot.local.session import session_id
+
+repos_option = click.option(
+    "--repo", multiple=True, metavar="OWNER/NAME", help="May be repeated. Default: the checkout's."
+)
+
+
+@click.command()
+@click.option("--issue", type=click.IntRange(1), metavar="N", help="The issue that holds the plan.")
+@header_option
+@click.option("--again", is_flag=True, help="Start a successor, although the plan has been started before.")
+@repo_option
+@session_option
+@json_option
+def start(
+    issue: int | None, header: str | None, again: bool, repo: str | None, session: str | None, as_json: bool
+) -> None:
+    """Claim a plan's branch on the remote, and switch to it. Of two who start one plan, only one succeeds.
+
+    \b
+    Example:
+      handoff start --issue 12
+    """
+    from bot.agent.start import start
+
+    with usage_errors():
+        finish(
+            as_json,
+            start(Path(), session_id(session), issue=issue, again=again, selection=selection_of(repo, None, header)),
+        )
+
+
+@click.command("list")
+@repos_option
+@click.option("--all", "ended", is_flag=True, help="Add what ended in the last two weeks.")
+@json_option
+def list_(repo: tuple[str, ...], ended: bool, as_json: bool) -> None:
+    """Show all work in flight: what waits for approval, what is blocked, what is active and what is planned.
+
+    \b
+    Example:
+      handoff list --repo acme/shop --repo acme/api
+    """
+    from bot.agent.listing import list_work
+    from bot.render.listing import Screen
+
+    screen = Screen(shutil.get_terminal_size().columns, not os.environ.get("NO_COLOR")) if sys.stdout.isatty() else None
+    with _progress_bar() as progress:
+        outcome = list_work(Path(), repo, ended=ended, screen=screen, progress=progress)
+    finish(as_json, outcome)
+
+
+@click.command()
+@click.argument("subject", metavar="[ID | #N | SHA]", required=False)
+@repos_option
+@session_option
+@json_option
+def report(subject: str | None, repo: tuple[str, ...], session: str | None, as_json: bool) -> None:
+    """Print the whole history of a piece of work as Markdown. A commit leads to the work that made it.
+
+    \b
+    Example:
+      handoff report "$(git rev-parse origin/main)"
+    """
+    from bot.agent.report import report
+
+    finish(as_json, report(Path(), session_id(session), subject, repo))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task, total = bar.add_task(tr("Reading"), total=None), 0
+
+        def advance(done: int, more: int) -> None:
+            nonlocal total
+            if more:
+                total += more
+                bar.update(task, total=total)
+            bar.advance(task, done)
+
+        yield advance

@@ -1,0 +1,55 @@
+"""Plans in issues. An issue is folded like a pull request, but only the team's word counts, even in its description."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from bot.core.config.policy import Policy
+from bot.core.header.fold import Source, fold
+from bot.core.header.model import Field, Header
+from bot.core.model import Comment, Issue
+from bot.core.names import id_key
+from bot.core.work import Plan
+from bot.github.errors import GitHubError, is_refusal
+from bot.github.repo import Repo
+from bot.pulls.texts import parse
+from bot.pulls.thread import MAX_COMMENTS, CanWrite, Text, comment_texts, patches_in
+
+MOST_ISSUES = 300
+
+
+def issue_texts(
+    repo: Repo, issue: Issue, policy: Policy, can_write: CanWrite, *, with_comments: bool = True
+) -> list[Text]:
+    def counts(written: Issue | Comment) -> bool:
+        author = written.author
+        return author is not None and (policy.trusts(author) or can_write(author, written.by_member))
+
+    reading = parse(issue.body, is_description=True).reading
+    source = Source(issue.url, issue.author)
+    description = Text(source, reading.header, reading.notes, counts=reading.header is not None and counts(issue))
+    comments = islice(repo.comments(issue.number), MAX_COMMENTS) if with_comments and issue.comment_count else ()
+    return [description, *comment_texts(comments, policy, counts)]
+
+
+def plan_in(issue: Issue, texts: Iterable[Text], policy: Policy) -> Plan | None:
+    plan = Plan(issue, fold(patches_in(texts), policy.cap_of))
+    return plan if plan.key else None
+
+
+def read_plan(repo: Repo, issue: Issue, policy: Policy, can_write: CanWrite) -> Plan | None:
+    return plan_in(issue, issue_texts(repo, issue, policy, can_write), policy)
+
+
+def recent_issues(repo: Repo, state: str) -> Iterator[Issue]:
+    """The last changed first. A repository whose issues are turned off, or hidden from this token, has none."""
+    try:
+        yield from filter(None, islice(repo.issues(state), MOST_ISSUES))
+    except GitHubError as error:
+        if not is_refusal(error):
+            raise
+
+
+def described_key(body: str) -> str:
+    """The ID in a description, as IDs compare, or "" if it has none."""
+    header = parse(body, is_description=True).reading.header or Header()
+    return id_key(header.text(Field.WORK_ITEM_ID) or "")
