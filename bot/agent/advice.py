@@ -4,7 +4,9 @@ import shlex
 
 from bot.agent.checkout import Checkout
 from bot.agent.sources.base import HeaderSource
+from bot.core.gate.asker import was_handed_on
 from bot.core.gate.location import misplaced, stated_place
+from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.gate.verdict import Cause
 from bot.core.header.model import Field, Header
@@ -15,12 +17,13 @@ from bot.local.history import gap_to
 from bot.render.escape import printable
 
 
-def next_step(checkout: Checkout, source: HeaderSource, report: Report) -> str:
+def next_step(checkout: Checkout, source: HeaderSource, report: Report, pin: Pin | None = None) -> str:
+    """`pin` is the session's, where the question did not include it."""
     decision, location = report.decision, report.case.location
     has_lost_header = report.case.fold.header is None and decision.has(Cause.HANDED_ON)
     if has_lost_header:
         return give_header(checkout, source)
-    if decision.has(Cause.HANDED_ON):
+    if decision.has(Cause.HANDED_ON) or was_handed_on(report.case, pin or report.case.question.pin):
         return tr("Stop, and tell the user. Run `handoff accept` again only if the work was handed back to you.")
     if decision.has(Cause.WRONG_PLACE):
         return _go_there(checkout, report)
@@ -66,6 +69,8 @@ def bring_in(checkout: Checkout, branch: str, tip: str) -> str:
     if not gap.rewritten:
         pull = shlex.join(["git", "pull", "--rebase", checkout.remote.name, branch])
         return tr("Bring the remote's commits in with `{command}`, before you push.", command=pull)
+    if gap.unseen_merge or has_no_work(checkout):
+        return tr("Stop, and tell the user. This branch was rewritten, and pushing it would lose work.")
     if gap.unseen:
         pick = " ".join(["git cherry-pick -x", *(sha[:12] for sha in gap.unseen)])
         return tr(
@@ -74,6 +79,12 @@ def bring_in(checkout: Checkout, branch: str, tip: str) -> str:
             force=force,
         )
     return tr("You rewrote this branch, as by a rebase. If you meant to, run `{force}`.", force=force)
+
+
+def has_no_work(checkout: Checkout) -> bool:
+    """Whether HEAD has nothing that the default branch lacks, so that forcing it on a branch would only empty that."""
+    default_tip = checkout.remote.heads().default_tip
+    return default_tip is not None and checkout.git.is_ancestor("HEAD", default_tip)
 
 
 def _catch_up(checkout: Checkout, source: HeaderSource, report: Report) -> list[str]:

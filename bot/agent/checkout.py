@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bot.agent.selection import Selection
-from bot.core.gate.question import WorkingCopy
+from bot.core.gate.question import Pin, WorkingCopy
 from bot.core.refusal import RefusalError
 from bot.language import tr
 from bot.local.git import Git
@@ -19,6 +19,7 @@ from bot.local.remote import Remote, host_of, remote_names
 class Checkout:
     folder: Path
     selection: Selection
+    pinned: Pin | None = None  # says which work this is, where the local branch's name does not
 
     @cached_property
     def found(self) -> Git | None:
@@ -40,7 +41,8 @@ class Checkout:
 
     @cached_property
     def remote(self) -> Remote:
-        return Remote.of(self.git, self.local_branch)
+        follows = self.pinned is not None and self.pinned.branch == self.upstream
+        return Remote.of(self.git, self.local_branch, follows=follows)
 
     @property
     def upstream(self) -> str:
@@ -53,6 +55,8 @@ class Checkout:
 
         The upstream is not used by default, because a new branch tracks the one that it was cut from.
         """
+        if self.pinned and self.pinned.branch:
+            return self.pinned.branch
         if self.local_branch is None:
             raise RefusalError(
                 "ERROR",
@@ -89,7 +93,10 @@ class Checkout:
                     "ERROR", tr("`{name}` is not a repository's name.", name=given), tr("Write it as OWNER/NAME.")
                 )
             return (found[1],)
-        return tuple(dict.fromkeys(name for remote in self._hosted_remotes if (name := remote.repository)))
+        names = [name for remote in self._hosted_remotes if (name := remote.repository)]
+        pinned = self.pinned and self.pinned.number and self.pinned.repository
+        is_elsewhere = pinned and pinned not in (name.casefold() for name in names[:1])
+        return tuple(dict.fromkeys([pinned, *names] if pinned and is_elsewhere else names))
 
     @property
     def host(self) -> str | None:

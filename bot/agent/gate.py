@@ -11,7 +11,8 @@ from bot.agent.pins import Pins, pin_of, pinned_checkout
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.find import find_source
-from bot.core.gate.question import TAKE_THE_CHECKOUT, Question, question_for
+from bot.core.gate.asker import was_handed_on
+from bot.core.gate.question import TAKE_THE_CHECKOUT, Pin, Question, question_for
 from bot.core.gate.report import Note, Report
 from bot.core.message import Topic
 from bot.core.refusal import RefusalError
@@ -49,24 +50,27 @@ def accept(folder: Path, session: str, *, expect: str | None = None, selection: 
     source = find_source(checkout, session, may_guess=True)
     pins = Pins(checkout, session, source.branch, source.number)
     with pins.locked():
-        before, report = pins.load(), require_pass(checkout, source, question_for(None, expect))
+        before = pins.load()
+        report = require_pass(checkout, source, question_for(None, expect), before)
         pin = pin_of(report)
         if before and before.sha and pin.sha and before.sha != pin.sha:
             report = replace(report, drift=source.drift(before.sha, pin.sha))
         pins.save(pin)
     lines = [*terminal.accepted(report, before, pin), *terminal.notes(report)]
+    if was_handed_on(report.case, before):
+        lines.append(tr("The work has changed hands. Unless it was handed back to you, stop and tell the user."))
     if pin.sha and checkout.found and not report.case.location.ended and not checkout.git.is_ancestor(pin.sha, "HEAD"):
         lines.append(_how_to_get(checkout, source.branch, pin.sha))
     return Outcome.of(report.decision.verdict, lines, terminal.details(report) | {"session": session})
 
 
-def require_pass(checkout: Checkout, source: HeaderSource, question: Question) -> Report:
+def require_pass(checkout: Checkout, source: HeaderSource, question: Question, pin: Pin | None = None) -> Report:
     """Runs the gate, and raises RefusalError unless it passes."""
     report = source.judge(question)
     if report.decision.verdict.passes:
         return report
     try:
-        step = next_step(checkout, source, report)
+        step = next_step(checkout, source, report, pin)
     except RefusalError:  # The verdict stands although git could not work out the advice.
         step = stop()
     raise refusal(report, step)

@@ -10,10 +10,12 @@ from bot.agent.outcome import FAILURES, Outcome, whole_call
 from bot.agent.sources.search import not_found, open_repo
 from bot.core.lineage import State
 from bot.core.names import id_key
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.core.work import STATES, Item
 from bot.github.errors import NotFoundError
 from bot.language import tr
 from bot.pulls.overview import RECENT, OverviewReader, Progress
+from bot.render.escape import printable
 from bot.render.listing import Screen, listing
 from bot.render.words import words
 
@@ -28,7 +30,7 @@ def list_work(
     progress: Progress = lambda done, more: None,
 ) -> Outcome:
     """Without a `screen` the text is plain. A repository that cannot be read makes the outcome UNVERIFIED."""
-    now, items, taken, notes, errors = datetime.now(UTC), [], set(), [], []
+    now, items, taken, notes, errors, failures = datetime.now(UTC), [], set(), [], [], []
     names = list({name.casefold(): name for name in repositories}.values())
     for name in names or [""]:
         try:
@@ -42,18 +44,25 @@ def list_work(
                 raise
             failure = Outcome.of_failure(error).details
             errors.append({"repository": name, "error": failure["error"], "next": failure["next"]})
+            failures.append(unread(name, error))
             continue
         items += found.items
         taken |= found.taken
         notes += [f"{name}: {words(note)}" if len(names) > 1 else words(note) for note in found.notes]
     items = _joined(item for item in items if item.state != State.PLANNED or id_key(item.work_item or "") not in taken)
-    failures = [tr("{repository} could not be read. {error} {next}", **error) for error in errors]
     details = {
         "items": [asdict(item) | {"created_at": item.created_at.isoformat()} for item in items],
         "notes": notes,
         "errors": errors,
     }
     return Outcome("UNVERIFIED" if errors else "OK", listing(items, now, screen), details, remarks=(*notes, *failures))
+
+
+def unread(repository: str, error: RefusalError | UnreadableError | OSError) -> str:
+    said = Outcome.of_failure(error).details
+    return printable(
+        tr("{name} could not be read. {cause} {step}", name=repository, cause=said["error"], step=said["next"])
+    )
 
 
 def _joined(found: Iterable[Item]) -> list[Item]:

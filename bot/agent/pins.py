@@ -11,6 +11,8 @@ from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.header.model import Field
 from bot.core.refusal import RefusalError
+from bot.local.history import has_other_work
+from bot.local.remote import remote_names
 from bot.local.state import StateFile, digest, state_folder
 
 
@@ -42,20 +44,23 @@ class Pins:
 
 
 def pinned_checkout(checkout: Checkout, session: str) -> Checkout:
-    """Selects the pull request that the session accepted, where the local branch's name does not lead to it."""
+    """Selects the work that the session accepted or published, where the local branch's name does not lead to it."""
     selection = checkout.selection
-    if selection.number or selection.header is not None or not checkout.found:
+    if selection.header is not None or not checkout.found or not remote_names(checkout.git):
         return checkout
     pin = _followed_pin(checkout, session) if checkout.local_branch else _nearest_pin(checkout, session)
-    return replace(checkout, selection=selection._replace(number=pin.number)) if pin and pin.number else checkout
+    if pin is None or selection.number not in (None, pin.number):
+        return checkout
+    return replace(checkout, selection=selection._replace(number=pin.number), pinned=pin)
 
 
 def _followed_pin(checkout: Checkout, session: str) -> Pin | None:
-    """The pin of the remote branch that the local one tracks, unless the local one is a remote branch too."""
-    if checkout.upstream in ("", checkout.branch) or checkout.was_pushed:
-        return None
-    has_own = Pins(checkout, session, checkout.branch).load()
-    return None if has_own else Pins(checkout, session, checkout.upstream).load()
+    """For a local branch that is not on the remote: its own pin on a pull request, or that of the one it tracks."""
+    for branch in dict.fromkeys(filter(None, [checkout.branch, checkout.upstream])):
+        if pin := StateFile(_path(str(checkout.git.common_dir), session, branch)).load(_pin):
+            leads_elsewhere = pin.number or branch != checkout.branch
+            return replace(pin, branch=branch) if leads_elsewhere and not checkout.was_pushed else None
+    return None
 
 
 def _nearest_pin(checkout: Checkout, session: str) -> Pin | None:
@@ -64,7 +69,11 @@ def _nearest_pin(checkout: Checkout, session: str) -> Pin | None:
     contained = [pin.sha for pin in pins if pin.sha and git.is_ancestor(pin.sha, "HEAD")]
     newest = git.text("merge-base", "--independent", *contained).split() if contained else []
     found = [pin for pin in pins if pin.sha in newest] or [pin for pin in pins if pin.worktree == str(git.root)]
-    return found[0] if len(found) == 1 else None
+    if len(found) != 1:
+        return None
+    (pin,) = found
+    is_stacked = pin.sha in newest and has_other_work(git, pin.sha or "", checkout.remote.name, pin.branch or "")
+    return None if is_stacked else pin
 
 
 def _all_pins(home: str, session: str) -> Iterator[Pin]:

@@ -45,9 +45,7 @@ def starting(checkout: Checkout) -> AbstractContextManager[None]:
 def started_here(checkout: Checkout) -> Started | None:
     """The plan of the branch that is checked out, unless the options name other work."""
     selection = checkout.selection
-    if selection.number or selection.header is not None or not (checkout.found and checkout.local_branch):
+    if selection.number or selection.header is not None or not checkout.found:
         return None
-    for branch in dict.fromkeys(filter(None, [checkout.branch, checkout.upstream])):
-        if (started := StartedFile(checkout, branch).load()) and started.finished:
-            return started if branch == checkout.branch or not checkout.was_pushed else None
-    return None
+    started = StartedFile(checkout, checkout.branch).load() if checkout.local_branch or checkout.pinned else None
+    return started if started and started.finished else None

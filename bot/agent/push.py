@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from bot.agent.advice import bring_in, stop
+from bot.agent.advice import bring_in, has_no_work, stop
 from bot.agent.checkout import Checkout, deleted_branch
 from bot.agent.gate import require_pass
 from bot.agent.outcome import Outcome, whole_call
@@ -15,15 +15,17 @@ from bot.agent.sources.find import find_source
 from bot.core.gate.question import Pin, Question
 from bot.core.refusal import RefusalError, UnreadableError
 from bot.language import tr
-from bot.local.history import gap_to
+from bot.local.history import gap_to, is_rebasing
 
 
 @whole_call
 def push(folder: Path, session: str, *, force: bool = False, selection: Selection = FROM_CHECKOUT) -> Outcome:
     checkout = pinned_checkout(Checkout(folder, selection), session)
-    is_named = (
-        selection.header is not None or checkout.pull_number or checkout.local_branch is None or started_here(checkout)
-    )
+    if is_rebasing(checkout.git):
+        cause = tr("A rebase or a cherry-pick has stopped half way, so HEAD lacks some of the work.")
+        raise RefusalError("BLOCKED_PHASE", cause, tr("Finish it or abort it, and run this again."))
+    is_adrift = checkout.local_branch is None and not checkout.pinned
+    is_named = selection.header is not None or checkout.pull_number or is_adrift or started_here(checkout)
     outcome = None if is_named else _push_without_header(checkout, session, force)
     return outcome or _push_under_header(checkout, find_source(checkout, session), session, force)
 
@@ -73,6 +75,8 @@ def _push_without_header(checkout: Checkout, session: str, force: bool) -> Outco
             pins.save(Pin(tip, pushing=head))
             _move(checkout, branch, tip, head)
         pins.save(Pin(head))
+    if tip is None and checkout.local_branch == branch:  # The branch then keeps its place if it is renamed.
+        checkout.remote.track(branch)
     lines = [
         tr("{branch} is on {remote} at {head}.", branch=branch, remote=checkout.remote.name, head=head[:7]),
         tr("Open its pull request with the header from `handoff template`."),
@@ -108,7 +112,7 @@ def _require_no_loss(checkout: Checkout, branch: str, lease: str | None, head: s
     gap = gap_to(checkout.git, lease)
     if gap.rewritten and branch == checkout.remote.heads().default_branch:
         raise RefusalError("BLOCKED_AUTHORITY", tr("This would rewrite the default branch."), stop())
-    if gap.unseen or not force:
+    if gap.unseen or gap.unseen_merge or not force or has_no_work(checkout):
         cause = tr(
             "The local branch does not contain `{sha}`, so this push would drop commits from the remote.", sha=lease[:7]
         )

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bot.agent.checkout import Checkout
+from bot.agent.listing import unread
 from bot.agent.outcome import FAILURES, Outcome, whole_call
 from bot.agent.pins import pinned_checkout
 from bot.agent.resume import open_search, unknown_item
@@ -65,15 +66,7 @@ def _open(folder: Path, repositories: Sequence[str]) -> tuple[Searches, list[str
         except FAILURES as error:
             if not searches and name == (names or [""])[-1]:
                 raise
-            failure = Outcome.of_failure(error).details
-            failures.append(
-                tr(
-                    "{repository} could not be read. {error} {next}",
-                    repository=name,
-                    error=failure["error"],
-                    next=failure["next"],
-                )
-            )
+            failures.append(unread(name, error))
     return Searches(searches), failures
 
 

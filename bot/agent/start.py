@@ -182,8 +182,7 @@ def _switch(checkout: Checkout, started: Started) -> None:
     except RefusalError as error:
         error.mutation = "NOT_PERFORMED" if started.finished else "PERFORMED"  # The branch is claimed.
         raise
-    git.run("config", f"branch.{branch}.remote", checkout.remote.name)
-    git.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+    checkout.remote.track(branch)
 
 
 def _taken(cause: str) -> RefusalError:

@@ -89,6 +89,7 @@ class Topic(Enum):
     BLOCKERS = auto()
     BASE_MOVED = auto()
     NOT_CARRIED_OVER = auto()
+    NOTHING_GRANTED = auto()
     NOT_ON_REMOTE = auto()
     IGNORED_BOT = auto()
     ACCESS_ASSUMED = auto()
@@ -108,6 +109,7 @@ class Topic(Enum):
     APPROVAL_EDITED = auto()
     APPROVAL_UNREADABLE = auto()
     APPROVAL_ELSEWHERE = auto()
+    APPROVED_UNKNOWN = auto()
 
     # Notes on lineage.
     UNKNOWN_ITEM = auto()

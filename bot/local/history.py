@@ -1,5 +1,7 @@
 """How a checkout stands to a remote commit that it does not contain: behind it, rewritten from it, or both."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.local.git import Git
@@ -8,16 +10,43 @@ from bot.local.git import Git
 class Gap(NamedTuple):
     rewritten: bool  # The checkout once had some of that commit's history, and has rebased, amended or reset since.
     unseen: list[str]  # the commits that it never had in any form, oldest first, without merges
+    unseen_merge: bool  # whether it never had a merge that holds edits of its own
 
 
 def gap_to(git: Git, remote_commit: str) -> Gap:
-    """The reflog says what the checkout once had. A commit that was cherry-picked or rebased counts as seen."""
-    branch = git.branch()
-    reflog = git.maybe("rev-list", "--walk-reflogs", "-500", f"refs/heads/{branch}" if branch else "HEAD", "--") or ""
+    """A commit that was cherry-picked or rebased counts as seen."""
     lacking = git.text("rev-list", f"HEAD..{remote_commit}", "--").split()
-    never_had = set(git.text("rev-list", remote_commit, "--not", "HEAD", *reflog.split(), "--").split())
+    never_had = git.text("rev-list", "--parents", remote_commit, "--not", "HEAD", *_earlier_heads(git), "--")
+    parents = {shas[0]: shas[1:] for shas in map(str.split, never_had.splitlines())}
     options = ("--reverse", "--topo-order", "--no-merges", "--cherry-pick", "--right-only")
     without_copy = git.text("rev-list", *options, f"HEAD...{remote_commit}", "--").split()
     messages = git.text("log", "--no-show-signature", "--format=%b", f"{remote_commit}..HEAD", "--")
-    unseen = [sha for sha in without_copy if sha in never_had and f"cherry picked from commit {sha}" not in messages]
-    return Gap(len(never_had) < len(lacking), unseen)
+    unseen = [sha for sha in without_copy if sha in parents and f"cherry picked from commit {sha}" not in messages]
+    merges = (sha for sha in parents if len(parents[sha]) > 1)
+    has_edits = any(git.run("diff-tree", "--cc", "--no-commit-id", sha).strip() for sha in merges)
+    return Gap(len(parents) < len(lacking), unseen, has_edits)
+
+
+def is_rebasing(git: Git) -> bool:
+    """Whether a rebase, or a run of cherry-picks, has stopped half way."""
+    folder = Path(git.text("rev-parse", "--absolute-git-dir"))
+    return any((folder / name).exists() for name in ("rebase-merge", "rebase-apply", "sequencer", "CHERRY_PICK_HEAD"))
+
+
+def has_other_work(git: Git, since: str, remote: str, branch: str) -> bool:
+    """Whether HEAD has gained the tip of a remote branch since that commit, other than this one or the default one."""
+    prefix = f"refs/remotes/{remote}/"
+    trunks = [f"--no-merged={sha}" for name in ("HEAD", "main", "master") if (sha := git.commit(prefix + name))][:1]
+    gained = git.text("for-each-ref", "--format=%(refname)", "--merged=HEAD", f"--no-merged={since}", *trunks, prefix)
+    return bool(set(gained.split()) - {prefix + branch})
+
+
+def _earlier_heads(git: Git) -> Iterator[str]:
+    """Where the branch has been. A detached HEAD's history begins at its last checkout: to look at is not to have."""
+    branch = git.branch()
+    log = git.maybe("reflog", "show", "-500", "--format=%H %gs", f"refs/heads/{branch}" if branch else "HEAD", "--")
+    for entry in (log or "").splitlines():
+        sha, _, action = entry.partition(" ")
+        yield sha
+        if action.startswith("checkout: moving"):
+            return

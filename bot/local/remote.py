@@ -30,12 +30,12 @@ class Remote:
     name: str
 
     @classmethod
-    def of(cls, git: Git, branch: str | None) -> "Remote":
-        """The remote that this local branch is pushed to."""
+    def of(cls, git: Git, branch: str | None, *, follows: bool = False) -> "Remote":
+        """The remote that this local branch is pushed to. One that `follows` its upstream is pushed there."""
         names = remote_names(git)
         chosen = map(git.config.get, (f"branch.{branch}.pushremote", "remote.pushdefault"))
         usual = [git.config.get(f"branch.{branch}.remote"), "origin"]
-        if git.config.get(f"branch.{branch}.merge") != f"refs/heads/{branch}":
+        if not follows and git.config.get(f"branch.{branch}.merge") != f"refs/heads/{branch}":
             usual.reverse()  # a branch made from `upstream/main` tracks that, but is pushed to the fork
         for name in (*chosen, *usual, *(names if len(names) == 1 else ())):
             if name and (name in names or _HOSTED.fullmatch(name)):
@@ -100,6 +100,11 @@ class Remote:
                 raise
             return tip == sha
         return True
+
+    def track(self, branch: str) -> None:
+        """Makes the local branch of that name follow this remote's."""
+        self.git.run("config", f"branch.{branch}.remote", self.name)
+        self.git.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
 
     def _reach(self, seconds: float, *arguments: str) -> bytes:
         try:

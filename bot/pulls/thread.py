@@ -51,6 +51,13 @@ class Thread:
     def fold(self) -> Fold:
         return fold(patches_in(self.texts), self.policy.cap_of)
 
+    def lacks_comments(self, within: float, now: float) -> bool:
+        """Whether GitHub counts more comments than it lists, shortly after a change. Later, those are spam."""
+        listed = sum(not comment.is_review for comment in self.comments)
+        return (
+            not self.too_long and listed < self.pull.comment_count and now - self.pull.updated_at.timestamp() < within
+        )
+
     @property
     def approvals(self) -> list[Approval]:
         return [approval for text in self.texts for approval in text.approvals]

@@ -143,6 +143,7 @@ SENTENCES = {
     # Notes on the work.
     Topic.BLOCKERS: N_("`BLOCKERS`: {blockers}"),
     Topic.NOT_CARRIED_OVER: N_("`{field}` did not carry over from `{item}`: {value}"),
+    Topic.NOTHING_GRANTED: N_("The handover granted nothing, so the executor may only read and comment."),
     Topic.BASE_MOVED: N_("The base branch has moved from `BASE_SHA` `{sha}`."),
     Topic.NOT_ON_REMOTE: N_("The branch is not on the remote yet."),
     Topic.IGNORED_BOT: N_(
@@ -166,6 +167,7 @@ SENTENCES = {
     Topic.APPROVAL_THROUGH_APP: N_("An approval that was sent through an App does not count. Type it on GitHub."),
     Topic.APPROVAL_EDITED: N_("An approval in an edited comment does not count. Send it as a new comment."),
     Topic.APPROVAL_UNREADABLE: N_("Nothing was approved. Write `/handoff approve ACTION SHA`, with nothing after it."),
+    Topic.APPROVED_UNKNOWN: N_("`{action}` is not a known action. It was approved only under exactly that name."),
     Topic.APPROVAL_ELSEWHERE: N_("The approval is for `{stated}`, so it does not hold at the head, `{head}`."),
     # Notes on lineage.
     Topic.UNKNOWN_ITEM: N_("No pull request is on `{item}`."),

@@ -35,6 +35,7 @@ def verdict(policy, *texts, **others):
         ("require_header: false", {"risk": HIGH}, False),
         ("require_header: ['claude/*']", {}, True),
         ("require_header: 'Feat/*'", {}, False),
+        ("require_header: claude/*, feat/*", {}, False),
         ("require_header: ['feat/*']", {"risk": LOW}, True),
         ("require_header: ['claude/*']", {"author": "Copilot"}, False),
         ("require_header: ['claude/*']\napprovers: [aki]", {"author": "aki"}, True),
@@ -98,6 +99,8 @@ def test_default_actions_hold_until_a_text_speaks_of_authority(texts, may_push):
         ("/handoff to Claude Code", ["Claude Code", None, None, None], ""),
         ("/handoff to `Codex` as auditor: check a: b", ["Codex", "auditor", "check a: b", "review"], ""),
         ("／handoff　to　Codex　ａｓ　auditor：監査する", ["Codex", "auditor", "監査する", "review"], ""),
+        ("/handoff to Codex に監査をお願いします", ["Codex", None, "監査をお願いします", None], ""),
+        ("/handoff to Claude Code, please audit", ["Claude Code", None, "please audit", None], ""),
         ("/handoff to Codex: act as before", ["Codex", None, "act as before", None], ""),
         ("/handoff to Codex as auditor\r\nAUTHORIZED_ACTIONS: none", ["Codex", "auditor", None, None], ""),
         (
@@ -130,13 +133,16 @@ def test_a_handover_to_nobody_changes_nothing(argument):
         (f"push as Claude Code {OLD}", False),
         (f"push {HEAD} as Codex", False),
         ("as Codex", False),
+        (f"push\n{OLD} as Claude Code", False),
+        (f"push {HEAD}\nas Codex", False),
         ("comment as Codex", True),
         ("mark as ready", True),
     ],
 )
 def test_check_as(asked, passes):
     text = GOOD + "EXECUTOR: Claude Code (Opus)\nAUTHORIZED_ACTIONS: push, mark as ready"
-    assert verdict("", text, question=read_question(asked, ["push", "mark-as-ready"])).passes == passes
+    (command,) = read_commands(f"/handoff check {asked}")
+    assert verdict("", text, question=read_question(command.argument, ["push", "mark-as-ready"])).passes == passes
 
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
@@ -189,6 +195,7 @@ def test_an_approval_meets_a_need_and_grants_but_a_prohibition_wins(fields, acti
         ("fail_on_stale: sometimes", "new-work"),
         ("needs: {merge: [review]}", "approval"),
         ("needs: [approval]", "needs"),
+        ("needs: {merg: [approval]}", "did you mean `merge`"),
         ("require_header: {a: b}", "require_header"),
         ("approver: [aki]", "did you mean `approvers`"),
     ],

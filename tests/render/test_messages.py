@@ -15,6 +15,7 @@ from bot.core.gate.report import Report
 from bot.core.lineage import State
 from bot.core.message import Topic
 from bot.core.model import Drift, Ending, Relation
+from bot.core.work import Ci
 from bot.render import terminal
 from bot.render.catalogue import HEADLINES, SENTENCES, TERMS
 from bot.render.markdown import render
@@ -38,7 +39,7 @@ def keywords(call):
 
 def test_every_topic_has_words():
     assert set(Topic) == SENTENCES.keys() | HEADLINES.keys()
-    assert set(TERMS) == {*State, *Relation, *Ending}
+    assert set(TERMS) == {*State, *Ci, *Relation, *Ending}
 
 
 def test_each_message_is_made_with_the_arguments_that_its_words_need():

@@ -85,6 +85,14 @@ def test_each_comment_is_judged_on_the_fold_up_to_itself(app, pr, missed):
     assert "STATUS = OK" in replies(late)[0]
 
 
+def test_a_late_answer_does_not_allow_what_was_taken_back(app, pr, missed):
+    with missed():
+        asked = pr.comment("/handoff check push")
+    pr.comment("PROHIBITED_ACTIONS: push")
+    app.settle()
+    assert "STATUS = BLOCKED_AUTHORITY" in replies(asked)[0]
+
+
 def test_a_patch_that_does_not_help_is_told_why(ask, pr):
     old, new = pr.head, pr.push(message="Newer")
     for command in ("sync", "sync HEAD", f"sync {old}"):

@@ -118,6 +118,7 @@ def test_an_approval_cannot_be_forged(app, repo, ask):
     pr = under(app, repo, NEEDS)
     line = f"/handoff approve merge {pr.head}"
     assert "`approvers`" in ask(pr, line)
+    assert "not a known action" in ask(pr, line.replace("merge", "marge"), "aki")
     theirs = pr.comment("Looks good so far", "aki")
     theirs.created_at -= timedelta(minutes=1)
     theirs.edit(line, by="dev")
@@ -162,6 +163,7 @@ def test_a_handover_is_answered_with_the_brief(app, repo, ask):
     assert "the executor is `Codex`" in ask(pr, f"/handoff check review {pr.head} as Claude Code")
     assert "STATUS = OK" in ask(pr, f"/handoff check review {pr.head} as Codex")
     assert "Nothing was changed" in ask(pr, "/handoff to")
+    assert "granted nothing" in ask(pr, "/handoff to Cursor as someone else")
 
 
 def test_an_ignored_authors_copy_of_a_description_is_no_header(app, repo, ask):

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.conftest import sqlite_only
-from tests.harness import header, open_with_header, replies, wait_for
+from tests.harness import Server, header, open_with_header, replies, wait_for
 
 LAG = 1.5
 
@@ -117,3 +117,14 @@ def test_a_patch_that_is_listed_only_after_its_deletion_does_not_stay_in_force(a
     pr.edit(title="Read while the patch is listed")
     app.settle()
     assert pr.status.state == "failure"
+
+
+def test_sweeps_read_again_while_a_counted_comment_is_not_listed(gh, tmp_path):
+    repo = gh.add_repo("acme/shop")
+    pr = open_with_header(repo, "a")
+    with Server(gh, tmp_path, HANDOFF_SWEEP_SECONDS="1"):
+        gh.webhook_url = None
+        wait_for(lambda: pr.summary)
+        repo.lag = {"comments": 8}
+        pr.comment(header("0" * 40))
+        wait_for(lambda: pr.status.state == "failure")

@@ -38,12 +38,17 @@ def test_sixty_commands_get_five_answers_and_then_cost_no_call(app, repo, on_the
     assert replies(comments[-1])
 
 
-def test_many_outsiders_share_one_budget(app, pr, missed):
-    with missed():
-        comments = [pr.comment("/handoff help", f"outsider{number}") for number in range(30)]
-    pr.push()
+@sqlite_only
+def test_many_outsiders_share_one_budget_and_are_then_read_together(app, pr):
+    comments = []
+    for number in range(40):
+        if number <= 20:
+            app.settle()
+            start = len(app.gh.calls)
+        comments.append(pr.comment("/handoff help", f"outsider{number}"))
     app.settle()
     assert answered(comments) == 20
+    assert sum(call.path.endswith("/pulls/1") for call in app.gh.calls[start:]) <= 2
 
 
 @sqlite_only

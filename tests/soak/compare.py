@@ -81,14 +81,19 @@ def _check_answers(history, asked, answered_at):
     trailing = _states(history, asked_at - TRAIL_SECONDS, answered_at)
     heads = {state.head for state in _states(history, asked_at, answered_at)}
     comments, reviews = (
-        _distinct([text for text in state.texts if text.is_review == kind and text.id <= asked] for state in trailing)
+        _distinct([text for text in state.texts if text.is_review == kind] for state in trailing)
         for kind in (False, True)
     )
     pulls = _distinct(replace(state, texts=()) for state in trailing)
     for pull, head, some, others in itertools.product(pulls, heads, comments, reviews):
-        texts = sorted(some + others, key=lambda text: text.id)
+        whole = sorted(some + others, key=lambda text: text.id)
+        texts = [text for text in whole if text.id <= asked]
         if texts and texts[-1].id == asked and (words := texts[-1].words).command == "check":
-            yield model.verdict(replace(pull, head=head, texts=texts), words.action, words.handed), head.sha
+            then, now = (
+                model.verdict(replace(pull, head=head, texts=each), words.action, words.handed)
+                for each in (texts, whole)
+            )
+            yield now if then == model.OK else then, head.sha
 
 
 def _states(history, start, end):

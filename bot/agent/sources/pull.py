@@ -79,7 +79,11 @@ class PullSource:
                 fork=origin,
                 remote=checkout.remote.name,
             )
-            step = tr("Add the fork as a remote, and set branch.{branch}.pushRemote.", branch=checkout.local_branch)
+            step = tr(
+                "Add the fork as a remote, switch to its branch `{branch}`, and run this again with `--pr {number}`.",
+                branch=self.branch,
+                number=self.number,
+            )
             raise RefusalError("ERROR", cause, step)
 
     def record_push(self, old: str | None, new: str) -> str:
@@ -136,17 +140,10 @@ class PullSource:
             comments = discussion(self.repo, self.number)
             thread = assemble(self.repo, self.pull, comments, load_policy(self.repo), writers)
             shown = not showing or (showing.id, showing.body) in ((each.id, each.body) for each in thread.comments)
-            if shown and not _lacks_new_comment(thread):
+            if shown and not thread.lacks_comments(LAG_SECONDS, time.time()):
                 return thread
             if time.monotonic() > deadline:
                 if shown:
                     return thread
                 raise UnreadableError(tr("GitHub does not show the comment that was just sent"))
             time.sleep(_POLL_SECONDS)
-
-
-def _lacks_new_comment(thread: Thread) -> bool:
-    """Only a recent difference is lag: GitHub also counts comments that it hides for good, such as spam."""
-    listed = sum(not comment.is_review for comment in thread.comments)
-    is_recent = time.time() - thread.pull.updated_at.timestamp() < LAG_SECONDS
-    return is_recent and not thread.too_long and listed < thread.pull.comment_count

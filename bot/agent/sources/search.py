@@ -16,7 +16,7 @@ from bot.language import tr
 
 def require_pull(checkout: Checkout, session: str = "", *, may_guess: bool = False) -> PullSource:
     """If the branch's name leads nowhere, the likely pull request is taken if `may_guess`, and else only suggested."""
-    is_detached = not checkout.selection.number and checkout.local_branch is None
+    is_detached = not (checkout.selection.number or checkout.pinned) and checkout.local_branch is None
     if not is_detached and (source := find_pull(checkout, session)):
         return source
     try:
@@ -24,7 +24,8 @@ def require_pull(checkout: Checkout, session: str = "", *, may_guess: bool = Fal
     except RefusalError:  # Without a token, a detached HEAD is still the first thing to put right.
         raise _no_pull(checkout, None, "") from None
     likely = _likely_pull(repo, checkout)
-    if likely and likely.open and may_guess:
+    is_published = checkout.local_branch and checkout.was_pushed
+    if likely and likely.open and may_guess and not is_published:
         return PullSource(checkout, repo, likely, session)
     raise _no_pull(checkout, likely, repo.about().default_branch)
 

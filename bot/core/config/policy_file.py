@@ -1,11 +1,12 @@
 """The policy file, `.github/handoff.yml`."""
 
+import difflib
 import re
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from bot.core.actions.words import action_name, hyphenated
+from bot.core.actions.words import COMMON_ACTIONS, action_name, hyphenated
 from bot.core.config.policy import POLICY_PATH, FailOnStale, Need, Policy, Tier
 from bot.core.config.yaml_file import FileError, Strict, Strings, as_list, read_model
 from bot.core.message import MessageError, Topic
@@ -20,6 +21,14 @@ def _valid_patterns(patterns: list[str]) -> list[str]:
     except re.error as error:
         raise MessageError(Topic.YAML_BAD_PATTERN(problem=str(error))) from None
     return patterns
+
+
+def _no_mistyped_action(needs: dict[str, Any]) -> dict[str, Any]:
+    """A need on a mistyped action would guard nothing."""
+    for action in set(_actions(list(needs))) - COMMON_ACTIONS:
+        if near := difflib.get_close_matches(action, COMMON_ACTIONS, n=1, cutoff=0.8):
+            raise MessageError(Topic.YAML_MISTYPED_KEY(name=f"`{action}`", near=near[0]))
+    return needs
 
 
 def _folded(value: object) -> object:
@@ -80,7 +89,9 @@ class PolicyFile(Strict):
     )
     ignore_authors: Strings = Field(default=[], description="Their pull requests are exempt even with a header.")
     approvers: Strings = Field(default=[], description="The people whose `/handoff approve` counts.")
-    needs: dict[str, Needs] | None = Field(default=None, description="What an action needs besides its grant.")
+    needs: Annotated[dict[str, Needs], AfterValidator(_no_mistyped_action)] | None = Field(
+        default=None, description="What an action needs besides its grant."
+    )
 
 
 def read_policy(data: bytes) -> Policy:
@@ -95,7 +106,7 @@ def read_policy(data: bytes) -> Policy:
         if file.roles is None
         else {id_key(name): frozenset(_actions(role.may if role else [])) for name, role in file.roles.items()},
         risk=None if risk is None else {Tier.LOW: risk.low, Tier.STANDARD: risk.standard, Tier.HIGH: risk.high},
-        require_header=file.require_header if isinstance(file.require_header, bool) else tuple(file.require_header),
+        require_header=file.require_header if isinstance(file.require_header, bool) else _split(file.require_header),
         fail_on_stale=FailOnStale(file.fail_on_stale),
         default_actions=_actions(file.default_actions),
         ignore_authors=_logins(file.ignore_authors),
@@ -120,9 +131,14 @@ def json_schema() -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "type": ["object", "null"]}
 
 
+def _split(entries: list[str]) -> tuple[str, ...]:
+    """A list that was typed without brackets is one text with commas."""
+    return tuple(item.strip() for entry in entries for item in re.split("[,、]", entry))
+
+
 def _logins(entries: list[str]) -> tuple[str, ...]:
-    return tuple(login.strip().removeprefix("@") for entry in entries for login in re.split("[,、]", entry))
+    return tuple(login.removeprefix("@") for login in _split(entries))
 
 
 def _actions(entries: list[str]) -> tuple[str, ...]:
-    return tuple(action_name(item) for entry in entries for item in re.split("[,、]", entry))
+    return tuple(map(action_name, _split(entries)))

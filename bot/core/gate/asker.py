@@ -1,10 +1,11 @@
 """The part of the gate that checks whoever asks: the commit that they hold, who they are, and their checkout."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.core.gate.case import Case
 from bot.core.gate.permissions import ALWAYS_ALLOWED
-from bot.core.gate.question import Pin
+from bot.core.gate.question import Pin, Question
 from bot.core.gate.verdict import Cause, Finding, Verdict
 from bot.core.header.model import Field
 from bot.core.header.syntax.placeholders import is_unchanged
@@ -32,6 +33,11 @@ def knows_head(case: Case) -> bool:
     question, head = case.question, case.location.head
     by_pin = question.pin is not None and head in (question.pin.sha, question.pin.pushing)
     return by_pin or sha_matches(question.expected or "", head)
+
+
+def was_handed_on(case: Case, pin: Pin | None) -> bool:
+    """Whether the work has left the session that holds this pin."""
+    return any(_handed_on(replace(case, question=Question(pin=pin))))
 
 
 def _expectation(case: Case) -> Iterator[Finding]:

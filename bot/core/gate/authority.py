@@ -51,7 +51,7 @@ def refusals(case: Case) -> Iterator[Finding]:
 
 
 def _stated(case: Case) -> tuple[str, ...]:
-    return case.header.items(GRANTS) if case.fold.ends_default_grants else case.policy.default_actions
+    return case.header.items(GRANTS) if case.fold.ends_default_grants else case.default_grants
 
 
 def _is_within(item: str, allowed: frozenset[str]) -> bool:

@@ -6,7 +6,7 @@ from bot.core.config.policy import FailOnStale, Policy, Risk
 from bot.core.evidence import Evidence
 from bot.core.gate.location import Location
 from bot.core.gate.permissions import Permissions, is_prohibited, permissions
-from bot.core.gate.question import Question
+from bot.core.gate.question import Question, is_kind_of
 from bot.core.header.fold import GRANTS, SHA, Fold, Source, names_head
 from bot.core.header.model import Field, Header
 from bot.core.model import Drift, Relation
@@ -43,11 +43,17 @@ class Case:
         return mode is FailOnStale.NEVER or (mode is FailOnStale.NEW_WORK and self.drift.same)
 
     @property
+    def default_grants(self) -> tuple[str, ...]:
+        """Only a header can allow a push to the default branch."""
+        on_default = self.location.branch == self.location.default_branch
+        return tuple(each for each in self.policy.default_actions if not (on_default and is_kind_of(each, "push")))
+
+    @property
     def permissions(self) -> Permissions:
         """The header's grants or else the policy's default ones, and what has been approved. A prohibition wins."""
         header = self.header
         if not self.fold.ends_default_grants:
-            header = replace(header, values={**header.values, GRANTS: self.policy.default_actions})
+            header = replace(header, values={**header.values, GRANTS: self.default_grants})
         stated = permissions(header, self.location)
         approved = [action for action in sorted(self.approved) if not is_prohibited(action, header, self.location)]
         may_not = tuple(action for action in stated.may_not if action not in approved)

@@ -74,6 +74,8 @@ def header_notes(case: Case, decision: Decision, base_tip: str | None) -> Iterat
     if blockers := header.text(Field.BLOCKERS):
         yield Note(Topic.BLOCKERS(blockers=blockers))
     yield from map(Note, _not_carried_over(case))
+    if case.fold.handover and not (header.items(Field.AUTHORIZED_ACTIONS) or header.text(Field.TERMINAL_RECEIPT)):
+        yield Note(Topic.NOTHING_GRANTED(), case.fold.handover.url)
     base = header.text(Field.BASE_SHA)
     if base and base_tip and not sha_matches(base, base_tip):
         yield Note(Topic.BASE_MOVED(sha=base[:7]))

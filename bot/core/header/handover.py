@@ -10,7 +10,8 @@ from bot.core.header.syntax.fields import is_header
 from bot.core.header.syntax.runs import find_runs
 
 MAX_NARRATIVE = 4000
-_COLON = re.compile(r":(?!//)")
+# What ends the name and the role: a colon, or the start of a request in words.
+_COLON = re.compile(r":(?!//)|[,、]\s*| [-–—] | (?=(?:please|for|to) )|(?<=[a-z0-9`]) ?[にへ](?=[^\x00-\x7f])", re.I)
 _AS = re.compile(r"\sas\s", re.I)
 _NOT_PROSE = (Block.FENCE_START, Block.FENCE_END, Block.COMMENT)
 

@@ -88,7 +88,10 @@ def _wrapped(argument: str, below: list[Line]) -> str:
     text = next((line.strip() for _, block, line, _ in below if line.strip() and block not in _NOT_CONTENT), "")
     if not text or below[0][1] in (Block.QUOTE, Block.UNDER_QUOTE):
         return ""
-    words = text.split()
+    asked, _, executor = f" {text}".partition(" as ")
+    words = asked.split()
+    if not words:
+        return text if len(executor.split()) <= 3 else ""
     has_sha = len(words) <= 2 and read_sha(words[-1]) is not None
     return text if has_sha or (not argument and action_name(words[0].strip("`")) in COMMON_ACTIONS) else ""
 

@@ -7,6 +7,9 @@ from enum import Enum, auto
 from bot.pulls.texts import digest
 from bot.pulls.thread import LAG_SECONDS, Thread
 from bot.server.queue.nudges import Change, Job
+from bot.server.store.index import Entry
+
+_LONG_LAG_SECONDS = 120
 
 
 class Lag(Enum):
@@ -26,6 +29,14 @@ def lag_of(job: Job, thread: Thread) -> Lag:
             return Lag.STEADY
         return Lag.LASTING if unshown else Lag.NONE
     return Lag.STEADY if job.changes[0].heard_at < too_old else Lag.BRIEF
+
+
+def may_still_trail(before: Entry | None, thread: Thread) -> bool:
+    """Whether a reading is not to be trusted yet, because the last one was not, or a counted comment is not listed."""
+    was_doubted = before is not None and before.checked_at == before.updated_at
+    return thread.lacks_comments(_LONG_LAG_SECONDS, time.time()) or (
+        was_doubted and time.time() - thread.pull.updated_at.timestamp() < _LONG_LAG_SECONDS
+    )
 
 
 def text_digest(text: str) -> str:

@@ -9,7 +9,7 @@ from bot.pulls.evaluate import explain
 from bot.server.jobs.context import JobContext
 from bot.server.jobs.indexing import record
 from bot.server.jobs.judging import Judgement, judge, judge_with
-from bot.server.jobs.lag import Lag, lag_of
+from bot.server.jobs.lag import Lag, lag_of, may_still_trail
 from bot.server.jobs.outsiders import charge_outsiders, needs_reading
 from bot.server.jobs.slash_commands import answer_for
 from bot.server.jobs.summarising import publish_summary
@@ -40,7 +40,8 @@ def refresh(context: JobContext) -> bool:
     except GitHubError as error:
         show_unverified(context, pull, error)
         raise
-    if lag is not Lag.NONE:  # A sweep reads again what was last read no later than it changed.
+    if lag is Lag.LASTING or may_still_trail(context.stored.entry, thread):
+        # A sweep reads again what was last read no later than it changed.
         read_at = min(read_at, pull.updated_at.timestamp())
 
     # Record, and publish the status at once, since a merge may be waiting for it.

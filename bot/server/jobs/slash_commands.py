@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bot.core.actions.words import COMMON_ACTIONS
 from bot.core.gate.approval import read_approval
-from bot.core.gate.question import Question, read_question
+from bot.core.gate.question import TAKE_THE_CHECKOUT, Question, read_question
 from bot.core.gate.report import Report
 from bot.core.gate.verdict import Cause
 from bot.core.header.fold import GRANTS
@@ -38,7 +39,9 @@ def answer_for(context: JobContext, thread: Thread, insider: bool, text: Text, c
     policy = context.policy(fresh=any(command.name == "check" for command in commands))
     earlier = thread.comments[: thread.comments.index(comment) + 1]
     until = assemble(context.repo, thread.pull, earlier, policy, context.can_write, context.app.login)
-    responder = _Responder(context, until, comment, insider, thread.pull.head)
+    responder = _Responder(
+        context, until, replace(thread, policy=until.policy, risk=until.risk), comment, insider, thread.pull.head
+    )
 
     def reply() -> str:
         answers = [(command, responder.answer(command)) for command in commands[:MAX_COMMANDS]]
@@ -53,6 +56,7 @@ class _Responder:
 
     context: JobContext
     thread: Thread
+    whole: Thread  # with the texts that came after the comment too
     comment: Comment
     insider: bool
     head: str  # as of the latest judgement
@@ -85,10 +89,11 @@ class _Responder:
     def report(self) -> Report:
         return self._judge(Question())
 
-    def _judge(self, question: Question) -> Report:
-        report = evaluate(self.context.repo, self.thread, HeadTrust.DOUBTED, question)
+    def _judge(self, question: Question, thread: Thread | None = None) -> Report:
+        thread = thread or self.thread
+        report = evaluate(self.context.repo, thread, HeadTrust.DOUBTED, question)
         self.head = report.case.location.head
-        return replace(explain(self.context.repo, self.thread, report), former_id=self.context.former_id)
+        return replace(explain(self.context.repo, thread, report), former_id=self.context.former_id)
 
     def _answer_patch(self, command: Command) -> str:
         if command.patch is None:
@@ -111,6 +116,9 @@ class _Responder:
         if not case.approved.issuperset(approval.actions):
             stated, head = told_apart(approval.sha, case.location.head)
             return Topic.APPROVAL_ELSEWHERE(stated=stated, head=head)
+        known = {*COMMON_ACTIONS, *TAKE_THE_CHECKOUT, *case.policy.needs}
+        if unknown := next((action for action in approval.actions if action not in known), None):
+            return Topic.APPROVED_UNKNOWN(action=unknown)
         prohibited = (action for action in approval.actions if action not in case.permissions.may)
         # A prohibited merge is still one that a person may make, so the status takes its approval.
         return next((Topic.PROHIBITED(action=action) for action in prohibited if action != "merge"), None)
@@ -125,6 +133,9 @@ class _Responder:
 
     def _answer_check(self, command: Command) -> str:
         report = self._judge(read_question(command.argument, (self.thread.fold.header or Header()).items(GRANTS)))
+        if report.decision.verdict.passes and self.whole.fold != self.thread.fold:
+            # A late answer must not allow what has been taken back since.
+            report = self._judge(report.case.question, self.whole)
         with self.context.index() as index:
             audit.record_check(index, self.context.number, self.comment.id, report)
         return replies.check(self.thread.pull, report)

@@ -28,8 +28,10 @@ class Entry:
     member: Member
     verdict: PullVerdict
     trailing: bool  # whether the branch had already moved beyond `head`
-    last_item: str | None = None  # the last work item that it was seen on, which the index fills in
-    updated_at: float | None = None  # as GitHub gave it, which the index fills in too
+    # The index fills these in.
+    last_item: str | None = None  # the last work item that it was seen on
+    updated_at: float | None = None  # as GitHub gave it
+    checked_at: float | None = None
 
 
 class Index:
@@ -153,6 +155,7 @@ def _entry(row: Any) -> Entry:
         row.trailing,
         row.work_item or row.last_item,
         row.updated_at,
+        row.checked_at,
     )
 
 
