@@ -54,7 +54,7 @@ def start(
         report = _require_sound(checkout, heads, plan, branch, base)
         if not (own or again):
             _require_not_begun(checkout, header, is_open, base)
-        if checkout.local_branch != branch:
+        if own is None or checkout.local_branch != branch:
             _require_clean(checkout, branch, base, is_own=own is not None)
         if own is None:
             repository = checkout.repositories[0] if issue else None
@@ -147,7 +147,8 @@ def _require_clean(checkout: Checkout, branch: str, base: str, *, is_own: bool) 
     copy = checkout.working_copy()
     untracked = set(git.text("ls-files", "-z", "--others", "--exclude-standard").split("\0"))
     in_the_way = untracked.intersection(git.text("ls-tree", "-rz", "--name-only", base).split("\0")) - {""}
-    if copy.has_changes or in_the_way or not checkout.local_branch_holds(copy.head):
+    is_held = git.is_ancestor(copy.head, base) or checkout.local_branch_holds(copy.head)
+    if copy.has_changes or in_the_way or not is_held:
         cause = tr(
             "This checkout has uncommitted work, or commits on no branch, which switching would carry off or lose."
         )

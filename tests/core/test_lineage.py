@@ -7,7 +7,7 @@ class Lookup:
         self.members = members
 
     def touching(self, keys):
-        return [member for member in self.members if {member.key, *member.linked_keys} & set(keys)]
+        return [member for member in self.members if member.keys & set(keys)]
 
     def recent_ids(self):
         return [member.work_item for member in self.members]
@@ -68,3 +68,19 @@ def test_rivals_are_open_unfinished_and_of_another_executor():
 
 def test_a_link_may_carry_a_remark():
     assert numbers(trace(pr(2, "b", predecessors=("a (#1)",)), Lookup(pr(1, "a"))).before) == [1]
+
+
+def test_earlier_items_stay_in_the_lineage():
+    old = pr(2, "a", open=False, receipt="done", predecessors=("plan",))
+    first, own = pr(1, "plan", open=False, merged=True), pr(2, "b", predecessors=("a",), earlier=(old,))
+    for start in (first, own):
+        nodes = trace(start, Lookup(first, own)).nodes
+        assert [(node.work_item, node.state) for node in nodes] == [("plan", "done"), ("a", "done"), ("b", "active")]
+
+
+def test_a_pull_request_elsewhere_is_a_link_and_not_unknown():
+    own = pr(1, "a", predecessors=("acme/api#7",), successors=("https://github.example/acme/web/pull/8/files",))
+    lineage = trace(own, Lookup(own))
+    links = [node.reference.text for node in lineage.before + lineage.after]
+    assert links == ["acme/api#7", "https://github.example/acme/web/pull/8"]
+    assert lineage.notes == ()

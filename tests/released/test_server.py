@@ -65,6 +65,20 @@ def test_the_old_lineage_shows(pulls):
     assert "| #2 | pay-2 | Codex | active |" in pulls[5].summary
 
 
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_work_item_that_the_release_did_not_index_is_found_again(request, gh, tmp_path, kind):
+    """The release kept only a pull request's last item. Here, 2 turns out to have begun under another."""
+    request.param = kind
+    settings = restore_database(request, tmp_path / "data")
+    pulls = restore_github(gh, restore_remote(tmp_path)).pulls
+    pulls[2].body = header(pulls[2].head, "pay-1b", PREDECESSOR_WORK_ITEM="pay-1", TERMINAL_RECEIPT="The first chat.")
+    pulls[2].comment(header(pulls[2].head, "pay-2", PREDECESSOR_WORK_ITEM="pay-1b"))
+    with Server(gh, tmp_path, **settings) as server:
+        server.settle()
+    for row in ("| #1 | pay-1 |", "| #2 | pay-1b |  | done | The first chat. |", "| #2 | pay-2 |"):
+        assert row in pulls[5].summary
+
+
 def test_old_comments_are_known_by_their_markers_alone(upgraded):
     """The database has no record of this copy of the repository."""
     repo = restore_github(upgraded.gh, upgraded.folder / "shop.git", "other/shop", installation=2)
