@@ -16,9 +16,12 @@ def measure(files, targets):
         for number in range(files):
             (path := folder / f"{number // 100}/{number}.py").parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"number = {number}\n")
+        (folder / ".github").mkdir()
+        (folder / ".github/handoff.yml").write_text("commands: {deploy: [./deploy.sh]}")
         git(folder, "init")
         git(folder, "add", "-A")
         git(folder, *IDENTITY, "-c", "gc.auto=0", "commit", "-m", "Start")
+        git(folder, "update-ref", "refs/remotes/origin/main", "HEAD")
         options = {"cwd": folder, "env": clean_environment() | {"XDG_STATE_HOME": scratch}}
         edits = itertools.count()
 

@@ -1,6 +1,6 @@
 """What a session has accepted, on disk: one file for each session and branch."""
 
-from collections.abc import Iterator
+import os
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from bot.core.gate.question import Pin
 from bot.core.gate.report import Report
 from bot.core.header.model import Field
 from bot.core.refusal import RefusalError
+from bot.local.git import Git
 from bot.local.history import has_other_work
 from bot.local.remote import remote_names
 from bot.local.state import StateFile, digest, state_folder
@@ -22,6 +23,8 @@ class Pins:
     def __init__(self, checkout: Checkout, session: str, branch: str, number: int | None = None) -> None:
         self._branch = branch
         self._worktree = str(checkout.git.root) if checkout.found and checkout.local_branch is None else None
+        file = checkout.selection.header
+        self._header_file = str((checkout.folder / file).absolute()) if isinstance(file, Path) else None
         self._number = number
         self._repository = next((name.casefold() for name in checkout.repositories), None)
         homes = filter(None, [str(checkout.found.common_dir) if checkout.found else None, self._repository])
@@ -34,10 +37,9 @@ class Pins:
         return pin if all(None in pair or pair[0] == pair[1] for pair in pairs) else None
 
     def save(self, pin: Pin) -> None:
+        where = {"branch": self._branch, "worktree": self._worktree, "header_file": self._header_file}
         for file in self._files:
-            file.save(
-                asdict(pin) | {"repository": self._repository, "branch": self._branch, "worktree": self._worktree}
-            )
+            file.save(asdict(replace(pin, repository=self._repository)) | where)
 
     def locked(self) -> AbstractContextManager[None]:
         return self._files[0].locked()
@@ -65,7 +67,7 @@ def _followed_pin(checkout: Checkout, session: str) -> Pin | None:
 
 def _nearest_pin(checkout: Checkout, session: str) -> Pin | None:
     """The session's pin for a detached HEAD: the newest commit that it contains, or else the one made here."""
-    git, pins = checkout.git, list(_all_pins(str(checkout.git.common_dir), session))
+    git, pins = checkout.git, pins_of_session(checkout.git, session)
     contained = [pin.sha for pin in pins if pin.sha and git.is_ancestor(pin.sha, "HEAD")]
     newest = git.text("merge-base", "--independent", *contained).split() if contained else []
     found = [pin for pin in pins if pin.sha in newest] or [pin for pin in pins if pin.worktree == str(git.root)]
@@ -76,12 +78,15 @@ def _nearest_pin(checkout: Checkout, session: str) -> Pin | None:
     return None if is_stacked else pin
 
 
-def _all_pins(home: str, session: str) -> Iterator[Pin]:
-    for path in _path(home, session, "").parent.glob("*.json"):
+def pins_of_session(git: Git, session: str) -> list[Pin]:
+    """Its pins in this clone, the last saved first. One from before pins named their branch is found only on it."""
+    home, found = str(git.common_dir), []
+    for path in sorted(_path(home, session, "").parent.glob("*.json"), key=os.path.getmtime, reverse=True):
         with suppress(RefusalError):  # Another session's file may be damaged.
             pin = StateFile(path).load(_pin)
-            if pin and pin.branch and path == _path(home, session, pin.branch):
-                yield pin
+            if pin and path == _path(home, session, pin.branch or git.branch() or ""):
+                found.append(pin)
+    return found
 
 
 def _path(home: str, session: str, branch: str) -> Path:

@@ -10,8 +10,11 @@ from bot.agent.pins import pinned_checkout
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.pull import PullSource
 from bot.agent.sources.search import candidates, not_found, require_pull
+from bot.core.brief import Brief, ReadingList
+from bot.core.evidence import Evidence
 from bot.core.gate.question import Question
-from bot.core.lineage import Member, trace
+from bot.core.lineage import Lineage, Member, trace
+from bot.core.message import Topic
 from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
@@ -20,6 +23,8 @@ from bot.language import tr
 from bot.pulls.brief import brief
 from bot.pulls.plans import described_key, read_plan, recent_issues
 from bot.pulls.search import Search
+from bot.pulls.thread import is_insider
+from bot.pulls.writers import Writers
 from bot.render import escape, replies, terminal
 from bot.render.words import words
 
@@ -48,6 +53,15 @@ def resume(
 def brief_of(source: PullSource) -> Outcome:
     search = open_search(source.repo)
     return _brief(source, search.read_member(source.pull), search)
+
+
+def short_brief(source: PullSource) -> str | None:
+    """The brief without evidence, lineage or reading list. None unless it is the team's, and has a header."""
+    report, pull = source.judge(Question()), source.pull
+    if report.case.fold.header is None or not is_insider(pull, report.case.policy, Writers(source.repo)):
+        return None
+    evidence = Evidence(report.case.location.head, (), (), (Topic.SHORT_BRIEF(),))
+    return escape.undefused(replies.brief_text(Brief(pull, report, evidence, Lineage(), ReadingList())))
 
 
 def _brief(source: PullSource, member: Member, search: Search) -> Outcome:

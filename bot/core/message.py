@@ -134,6 +134,7 @@ class Topic(Enum):
     NO_PROTECTION = auto()
     NO_RULESETS = auto()
     NO_REVIEWS = auto()
+    SHORT_BRIEF = auto()
     CONTEXT_INVALID = auto()
     CONTEXT_NAMES_NOTHING = auto()
     CONTEXT_INCOMPLETE = auto()

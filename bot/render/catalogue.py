@@ -202,6 +202,7 @@ SENTENCES = {
     Topic.NO_PROTECTION: N_("Branch protection could not be read ({error})."),
     Topic.NO_RULESETS: N_("Rulesets could not be read ({error})."),
     Topic.NO_REVIEWS: N_("Reviews could not be read ({error})."),
+    Topic.SHORT_BRIEF: N_("The checks and the lineage were not read. `handoff resume` shows them."),
     Topic.CONTEXT_INVALID: N_("{path} {error}"),
     Topic.CONTEXT_NAMES_NOTHING: N_("{pattern} names no file"),
     Topic.CONTEXT_INCOMPLETE: N_("GitHub did not list every file, so some of {path} may be missing here"),

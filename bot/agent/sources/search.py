@@ -23,7 +23,7 @@ def require_pull(checkout: Checkout, session: str = "", *, may_guess: bool = Fal
         repo = next(candidates(checkout))
     except RefusalError:  # Without a token, a detached HEAD is still the first thing to put right.
         raise _no_pull(checkout, None, "") from None
-    likely = _likely_pull(repo, checkout)
+    likely = likely_pull(checkout)
     is_published = checkout.local_branch and checkout.was_pushed
     if likely and likely.open and may_guess and not is_published:
         return PullSource(checkout, repo, likely, session)
@@ -83,8 +83,9 @@ def not_found(what: str) -> RefusalError:
     )
 
 
-def _likely_pull(repo: Repo, checkout: Checkout) -> Pull | None:
+def likely_pull(checkout: Checkout) -> Pull | None:
     """The open one on the branch that the local one tracks, or the only one whose head or merge is checked out."""
+    repo = next(candidates(checkout))
     if checkout.local_branch and checkout.upstream not in ("", checkout.branch):
         found = [pull for pull in _pulls_from(repo, checkout, checkout.upstream) if pull.open]
     elif head := checkout.git.commit("HEAD"):

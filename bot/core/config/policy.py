@@ -59,6 +59,7 @@ class Policy:
     ignore_authors: tuple[str, ...] = ()
     approvers: tuple[str, ...] = ()
     needs: Mapping[str, frozenset[Need]] = field(default_factory=dict)  # by action
+    commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # that the hook checks, by action
     error: Message | None = None  # why the file could not be read; the rest is then the default
 
     def exempts(self, login: str | None) -> bool:

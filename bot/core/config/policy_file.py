@@ -92,6 +92,9 @@ class PolicyFile(Strict):
     needs: Annotated[dict[str, Needs], AfterValidator(_no_mistyped_action)] | None = Field(
         default=None, description="What an action needs besides its grant."
     )
+    commands: dict[str, Strings] | None = Field(
+        default=None, description="The command lines that the hook checks as each action."
+    )
 
 
 def read_policy(data: bytes) -> Policy:
@@ -111,6 +114,7 @@ def read_policy(data: bytes) -> Policy:
         default_actions=_actions(file.default_actions),
         ignore_authors=_logins(file.ignore_authors),
         approvers=_logins(file.approvers),
+        commands={action_name(name): tuple(filter(None, lines)) for name, lines in (file.commands or {}).items()},
         needs={
             action: frozenset(map(Need, needs))
             for names, needs in (file.needs or {}).items()

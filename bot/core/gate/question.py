@@ -34,6 +34,7 @@ class Pin:
     handover: int | None = None  # the id of the last `/handoff to` comment
     branch: str | None = None
     worktree: str | None = None  # where it was made, if HEAD was detached there
+    header_file: str | None = None  # if the header was in one
 
 
 class WorkingCopy(NamedTuple):

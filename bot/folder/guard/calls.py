@@ -23,17 +23,35 @@ _MOST_FOLDERS = 4
 
 
 def handle(call: Call) -> dict[str, Any] | None:
-    trees, said = _trees(call), list[str]()
-    if call.before and (
-        call.kind is Kind.WRITE or (call.kind is Kind.SHELL and (call.paths or may_harm(call.command)))
-    ):
+    trees = _trees(call)
+    denied, said = _gate(call, trees) if call.before else (False, [])
+    may_lose_work = call.kind is Kind.WRITE or (call.kind is Kind.SHELL and (call.paths or may_harm(call.command)))
+    if call.before and may_lose_work and not denied:
         from bot.folder.guard.judging import judge
 
-        denied, said = judge(call, trees)
-        if denied:
-            return answer(call, "\n".join([*said, *_record(call._replace(kind=Kind.OTHER), trees)]), deny=True)
-    said += _record(call, trees)
-    return answer(call, "\n".join(said), deny=False) if said else None
+        denied, more = judge(call, trees)
+        said += more
+    said += _record(call._replace(kind=Kind.OTHER) if denied else call, trees)
+    if call.kind is Kind.START and trees:
+        from bot.folder.gate.briefing import opening_brief
+
+        said += filter(None, [opening_brief(trees[0])])
+    return answer(call, "\n".join(said), deny=denied) if said else None
+
+
+def _gate(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
+    if call.texts and trees:
+        from bot.folder.gate.judging import gate_comment
+
+        return gate_comment(call, trees[0])
+    if call.kind is Kind.SHELL and not only_reads(call.command):
+        from bot.folder.gate.watch import may_be_gated
+
+        if may_be_gated(call.command, trees):
+            from bot.folder.gate.judging import gate_command
+
+            return gate_command(call)
+    return False, []
 
 
 def _trees(call: Call) -> list[Git]:

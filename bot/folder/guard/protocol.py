@@ -26,6 +26,7 @@ class Call(NamedTuple):
     command: str = ""
     paths: tuple[Path, ...] = ()
     replaced: tuple[Path, ...] = ()  # those of `paths` that are overwritten or deleted whole
+    texts: tuple[str, ...] = ()  # what another server's tool is about to post, if it mentions a slash command
 
     @property
     def before(self) -> bool:
@@ -71,7 +72,11 @@ def read_call(data: Any) -> Call:
         files = [("whole" if tool in ("Write", "Delete") else "Update File", name)] if name else []
     paths = {Path(os.path.realpath(cwd / name)): how for how, name in files}
     replaced = tuple(path for path, how in paths.items() if how != "Update File")
-    return Call(event, kind, owner, cwd.absolute(), command if kind is Kind.SHELL else "", tuple(paths), replaced)
+    call = Call(event, kind, owner, cwd.absolute(), command if kind is Kind.SHELL else "", tuple(paths), replaced)
+    posts = str(tool).startswith("mcp__") and "comment" in tool
+    return call._replace(
+        texts=tuple(text for text in given.values() if posts and isinstance(text, str) and "/handoff" in text)
+    )
 
 
 def is_cursor(data: Any) -> bool:

@@ -9,10 +9,10 @@ from bot.folder.rules.invocation import Invocation
 from bot.folder.rules.options import read_options
 from bot.folder.rules.tree import Tree, Trees
 from bot.folder.shell.call import UNKNOWN, Call, locate
+from bot.folder.shell.git_calls import expand_alias, global_options, settings_of
 from bot.folder.shell.programs import checkout_holding
 from bot.folder.shell.reader import read_calls
 from bot.folder.shell.triage import GIT_HARMLESS
-from bot.folder.shell.words import with_arguments
 
 _FROM_FILE = "pathspec-from-file= "
 _BRANCH = "force,f merge,m conflict= detach,d orphan= track,t? quiet,q "
@@ -52,14 +52,13 @@ RULES: dict[str, tuple[Callable[[Invocation], None], str]] = {
     "update-index": (staging.update_index, "again,g index-info stdin cacheinfo= chmod= index-version="),
     "worktree": (discarding.worktree, "force,f b= B= reason="),
 }
-_GLOBAL_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 _PATHSPEC_MODES = ("literal", "glob", "noglob", "icase")
 
 
 def judge_git(trees: Trees, call: Call) -> list[Call]:
     """Judges one git call. Returns the calls that an alias or `submodule foreach` stands for, to be judged next."""
-    given, call, verb = _global_options(call)
-    settings = _settings(given, call)
+    given, call, verb = global_options(call)
+    settings = settings_of(given, call)
     if verb in ("init", "clone", "config"):
         _note_setup(trees, call, verb)
     if not verb or verb in GIT_HARMLESS:
@@ -79,41 +78,8 @@ def judge_git(trees: Trees, call: Call) -> list[Call]:
         else:
             key = f"alias.{verb.lower()}"
             if alias := settings.get(key) or trees.aliases.get(key) or tree.git.config.get(key):
-                return _expand(alias, [part for part in given if part[0] != "-C"], call, tree)
+                return expand_alias(alias, [part for part in given if part[0] != "-C"], call, tree.root)
     return []
-
-
-def _global_options(call: Call) -> tuple[list[tuple[str, str]], Call, str]:
-    """Returns git's global options, the call with its folder after `-C` and only the verb's arguments, and the verb."""
-    given: list[tuple[str, str]] = []
-    folder = call.folder
-    words = iter(call.arguments)
-    for word in words:
-        if word in ("--help", "-h", "--version", "-v"):
-            break
-        if not word.startswith("-"):
-            return given, call._replace(folder=folder, arguments=list(words)), word
-        name, equals, value = word.partition("=")
-        if name in _GLOBAL_VALUED and not equals:
-            value = next(words, "")
-        if name == "-C":
-            folder = locate(folder, f"{value or '.'}/")
-        given.append((name, value))
-    return given, call, ""
-
-
-def _settings(given: list[tuple[str, str]], call: Call) -> dict[str, str]:
-    variables = call.variables
-    settings = {
-        key.lower(): variables.get(name.replace("KEY", "VALUE"), "")
-        for name, key in variables.items()
-        if name.startswith("GIT_CONFIG_KEY_")
-    }
-    for option, setting in given:
-        key, _, value = setting.partition("=")
-        if option in ("-c", "--config-env"):
-            settings[key.lower()] = value if option == "-c" else variables.get(value, UNKNOWN)
-    return settings
 
 
 def _places(trees: Trees, given: dict[str, str], call: Call) -> list[tuple[Tree, str]]:
@@ -148,15 +114,3 @@ def _in_submodules(call: Call, tree: Tree) -> list[Call]:
     folders = (locate(tree.root, entry.partition("\n")[2]) for entry in entries)
     present = (folder for folder in folders if checkout_holding(folder) == folder)
     return [inner for folder in present for inner in read_calls(script, folder, call.variables)]
-
-
-def _expand(alias: str, given: list[tuple[str, str]], call: Call, tree: Tree) -> list[Call]:
-    if alias.startswith("!"):
-        script = alias[1:] + (' "$@"' if call.arguments else "")
-        return read_calls(script, tree.root, with_arguments(call.variables, call.arguments))
-    try:
-        words = shlex.split(alias)
-    except ValueError:  # git refuses it too
-        return []
-    options = [word for name, value in given for word in ([name, value] if name in _GLOBAL_VALUED else [name])]
-    return [call._replace(arguments=[*options, *words, *call.arguments])]

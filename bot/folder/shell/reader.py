@@ -304,6 +304,8 @@ class _Shell:
     def start_shell(self, call: Call) -> str:
         file, *arguments = [word for word in call.arguments if not word.startswith("-")] or [""]
         script, arguments = script_of(call) or (self.written.get(locate(call.folder, file), ""), arguments)
+        if file and not script:  # A file whose text is not known is a program like any other.
+            self.calls.append(call)
         if call.program not in SHELLS:
             return self.run(script) or UNKNOWN
         shell = self.child()

@@ -1,0 +1,205 @@
+"""The hook runs the gate for an agent that does not."""
+
+import shlex
+
+import pytest
+
+from bot.folder.gate import briefing, judging
+from tests.agent.conftest import BRANCH
+from tests.folder.sessions import Session, hook_process
+from tests.harness import header
+
+POLICY = "commands: {deploy: [./deploy.sh, npm run deploy]}\n"
+
+
+@pytest.fixture
+def hooked(team):
+    """Makes a clone under a policy, and returns the agent and its session as the hook sees it."""
+
+    def clone(policy=POLICY, accept=True):
+        team.set_policy(policy)
+        agent = team.clone("agent")
+        assert not accept or agent.code("accept") == 0
+        return agent, Session(agent.name, agent.folder)
+
+    return clone
+
+
+def test_a_push_in_any_spelling_is_sent_through_handoff(hooked, team):
+    agent, session = hooked()
+    agent.git("config", "alias.up", "!git push")
+    agent.git("config", "alias.p", "push -u origin")
+    folder = shlex.quote(str(agent.folder))
+    for command in (
+        "git push",
+        "git commit -m x && git push -u origin HEAD 2>&1 | tail",
+        f"cd / && git -C {folder} -c a.b=c push origin {BRANCH}",
+        'git push origin "$(git branch --show-current)"',
+        f"git push git@github.example:acme/shop.git @:refs/heads/{BRANCH}",
+        "git push --all",
+        "timeout 60 /usr/bin/git pu''sh",
+        "bash -lc 'git up'",
+        "git p HEAD",
+    ):
+        assert (session.asks(command) or "").endswith("Next: handoff push"), command
+
+
+def test_what_is_no_push_to_the_work_passes(hooked, gh):
+    agent, session = hooked()
+    agent.git("tag", "v1")
+    agent.git("remote", "add", "backup", "/elsewhere.git")
+    start = len(gh.calls)
+    for command in (
+        "git push -n",
+        "git push --tags",
+        "git push origin v1",
+        "git push backup HEAD",
+        "git stash push",
+        "echo git push",
+        "cat deploy.sh",
+        "npm run deploy:docs",
+        "npm test",
+        "handoff push",
+        "gh pr view",
+        "gh pr comment -b 'Ask for /handoff approve merge'",
+    ):
+        assert session.asks(command) is None, command
+    assert gh.calls[start:] == []
+    assert session.asks("git push origin HEAD:other") is None
+
+
+@pytest.mark.parametrize("accept", [False, True])
+@pytest.mark.parametrize("command", ["git push --force", "git push --force-with-lease", f"git push origin +{BRANCH}"])
+def test_a_stale_force_push_gets_the_gates_refusal(hooked, team, accept, command):
+    _, session = hooked(accept=accept)
+    team.on_branch()
+    denial = session.asks(command)
+    assert "STATUS = BLOCKED_STALE_STATE" in denial
+    assert f"Fix {team.handed}" in denial
+
+
+def test_the_line_that_is_offered_works(hooked, team):
+    agent, session = hooked(accept=False)
+    sha = agent.commit()
+    for step in session.asks("git push").rpartition("Next: ")[2].split(" && "):
+        assert agent.code(*shlex.split(step)[1:]) == 0
+    assert team.tip == sha
+
+
+def test_a_pin_on_a_header_file_gates_without_a_policy_and_a_subagent_shares_it(team):
+    agent, file = team.clone("agent"), team.folder / "handoff.md"
+    file.write_text(team.text)
+    subagent = Session("agent", agent.folder, agent="helper")
+    assert subagent.asks("git push --force") is None
+    assert agent.code("accept", "--header", file) == 0
+    assert subagent.asks("git push").endswith(f"handoff push --header {file}")
+
+
+@pytest.mark.parametrize(
+    ("policy", "body", "passing"), [(POLICY, "", 2), (POLICY, None, 1), ("default_actions: [push]", None, 0)]
+)
+def test_without_a_pin_it_depends_on_what_is_said(hooked, team, policy, body, passing):
+    _, session = hooked(policy, accept=False)
+    team.pr.edit(body=header(team.handed) if body is None else body)
+    assert [session.asks(command) for command in ("git push", "git push -f")].count(None) == passing
+
+
+def test_deleting_the_branch_waits_for_the_merge(hooked, team):
+    _, session = hooked()
+    assert "delete-branch" in session.asks(f"git push origin :{BRANCH}")
+    team.merge(team.pr)
+    assert session.asks(f"git push origin --delete {BRANCH}") is None
+
+
+def test_a_merge_needs_its_grant_and_the_head(hooked, team):
+    _, session = hooked(accept=False)
+    spellings = [
+        "gh pr merge",
+        "gh pr merge 1 --squash",
+        f"gh pr merge {BRANCH}",
+        "gh -R acme/shop pr merge -b x '#1'",
+        "gh api -X PUT repos/acme/shop/pulls/1/merge",
+    ]
+    assert [command for command in spellings if "BLOCKED_AUTHORITY" not in (session.asks(command) or "")] == []
+    team.pr.comment("AUTHORIZED_ACTIONS: merge")
+    assert f"--match-head-commit {team.handed}" in session.asks("gh pr merge")
+    assert "BLOCKED_STALE_STATE" in session.asks("gh pr merge --match-head-commit 1234567")
+    assert session.asks(f"gh pr merge --match-head-commit {team.handed}") is None
+    assert session.asks(f"gh pr merge {team.repo.open_pull('main', base=BRANCH).number}") is None
+
+
+def test_listed_commands_are_the_default_branchs(hooked, team):
+    agent, session = hooked()
+    for command in ("./deploy.sh prod", "cd . && bash -x deploy.sh", "CI=1 npm --silent run deploy -- --fast"):
+        assert "BLOCKED_AUTHORITY" in session.asks(command), command
+    team.pr.comment("AUTHORIZED_ACTIONS: deploy")
+    assert session.asks("./deploy.sh") is None
+    agent.commit("commands: {}", ".github/handoff.yml")
+    assert "BLOCKED_STALE_STATE" in session.asks("./deploy.sh")
+    team.set_policy("commands: {deploy: make ship}")
+    agent.git("fetch")
+    assert [session.asks(command) is None for command in ("./deploy.sh", "make ship")] == [True, False]
+
+
+@pytest.mark.parametrize("accept", [False, True])
+def test_on_the_default_branch_a_deploy_is_judged_by_the_merged_work(hooked, team, accept):
+    agent, session = hooked(accept=accept)
+    team.pr.comment("AUTHORIZED_ACTIONS: deploy")
+    team.merge(team.pr)
+    agent.git("switch", "main")
+    agent.git("pull")
+    assert session.asks("./deploy.sh") is None
+    team.on_main()
+    assert "BLOCKED_STALE_STATE" in session.asks("./deploy.sh")
+
+
+def test_an_agent_cannot_send_an_approval(hooked):
+    agent, session = hooked(accept=False)
+    line = "/handoff approve merge 1234567"
+    (agent.folder / "note.md").write_text(f"Fine.\n\n{line}\n")
+    for command in (
+        f"gh pr comment 1 --body '{line}'",
+        f"gh pr comment --body=\"$(cat <<'EOF'\nFine.\n\n{line}\nEOF\n)\"",
+        f"echo '{line}' | gh issue comment 1 -F -",
+        f"echo '{line}' > new.md; gh pr comment -F new.md",
+        "gh pr comment --body-file note.md",
+        f"gh api repos/acme/shop/issues/1/comments -f body='{line}'",
+    ):
+        assert "the person's to send" in (session.asks(command) or ""), command
+    assert "the person's to send" in session.event("PreToolUse", "mcp__github__add_issue_comment", body=line)
+
+
+def test_observing_only_says_what_it_would_deny(hooked):
+    _, session = hooked("mode: observe")
+    assert session.asks("git push --force") is None
+    assert "would stop" in session.heard
+
+
+@pytest.mark.parametrize("accept", [False, True])
+@pytest.mark.parametrize("trouble", ["fails", "hangs"])
+def test_without_github_only_a_session_with_a_pin_is_stopped(hooked, gh, monkeypatch, accept, trouble):
+    _, session = hooked(accept=accept)
+    monkeypatch.setattr(judging, "GATE_SECONDS", 0.5)
+    gh.fail("GET", ".", times=None) if trouble == "fails" else gh.hold("GET", ".")
+    denial = session.asks("git push --force")
+    assert "STATUS = UNVERIFIED" in denial if accept else denial is None
+
+
+def test_a_session_starts_with_the_brief_as_a_quote(team):
+    agent = team.clone("agent")
+    said = hook_process(Session("agent", agent.folder).message("SessionStart")).stdout.decode()
+    assert "\\n> WORK_ITEM_ID: pay-1" in said
+    assert agent.code("push") == 7
+
+
+@pytest.mark.parametrize("case", ["default branch", "outsider", "no header", "hangs", "hangs later"])
+def test_when_there_is_no_brief_or_a_short_one(team, gh, monkeypatch, case):
+    session = Session("agent", team.clone("agent", branch="main" if case == "default branch" else BRANCH).folder)
+    team.pr.author = "outsider" if case == "outsider" else "dev"
+    team.pr.body = "" if case == "no header" else team.text
+    if case.startswith("hangs"):
+        monkeypatch.setattr(briefing, "BRIEF_SECONDS", 2)
+        gh.hold("GET", "check-runs" if case == "hangs later" else ".")
+    session.event("SessionStart")
+    assert ("pay-1" in session.heard) == ("were not read" in session.heard) == (case == "hangs later")
+    assert case != "default branch" or gh.calls == []
