@@ -1,5 +1,6 @@
 """`push`: runs the gate, pushes only if the branch is still at the session's pin, and updates the header."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,8 +8,8 @@ from bot.agent.advice import bring_in, has_no_work, stop
 from bot.agent.checkout import Checkout, deleted_branch
 from bot.agent.gate import require_pass
 from bot.agent.outcome import Outcome, whole_call
-from bot.agent.pins import Pins, pin_of, pinned_checkout
-from bot.agent.plans import started_here
+from bot.agent.pins import Pins, pin_of, pinned_checkout, pins_of_session
+from bot.agent.plans import StartedFile, started_here
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.find import find_source
@@ -68,6 +69,7 @@ def _push_without_header(checkout: Checkout, session: str, force: bool) -> Outco
         if tip is None:
             if (pin and pin.sha and pin.published) or checkout.was_pushed:
                 raise deleted_branch(branch)
+            _require_no_plan(checkout, session)
         elif pin is None or pin.work_item or pin.number or _has_pull_at(checkout, tip):
             return None
         if tip != head:
@@ -88,6 +90,25 @@ def _has_pull_at(checkout: Checkout, tip: str) -> bool:
     from bot.agent.sources.search import find_pull  # GitHub's libraries are slow to load
 
     return bool((source := find_pull(checkout)) and (source.pull.open or source.pull.head == tip))
+
+
+def _require_no_plan(checkout: Checkout, session: str) -> None:
+    """A new branch that was cut from a plan's would publish the same work without the plan's prohibitions."""
+    for pin in pins_of_session(checkout.git, session):
+        if pin.number or not (pin.branch and StartedFile(checkout, pin.branch).load()):
+            continue
+        from bot.agent.sources.plan import current_plan  # GitHub's libraries are slow to load
+
+        if checkout.git.is_ancestor(f"refs/heads/{pin.branch}", "HEAD") and current_plan(replace(checkout, pinned=pin)):
+            cause = tr(
+                "This session started `{item}`, and its branch is `{branch}`.", item=pin.work_item, branch=pin.branch
+            )
+            follow = shlex.join(["git", "branch", "--set-upstream-to", f"{checkout.remote.name}/{pin.branch}"])
+            step = tr(
+                "If this is that work, run `{command}` and push again. Otherwise stop, and tell the user.",
+                command=follow,
+            )
+            raise RefusalError("BLOCKED_IDENTITY", cause, step)
 
 
 def _finish_interrupted(checkout: Checkout, source: HeaderSource, pins: Pins, pin: Pin) -> tuple[Pin, Outcome | None]:

@@ -11,6 +11,7 @@ from bot.agent.outcome import FAILURES, Outcome, whole_call
 from bot.agent.pins import pinned_checkout
 from bot.agent.resume import open_search, unknown_item
 from bot.agent.selection import FROM_CHECKOUT
+from bot.agent.sources.plan import current_plan
 from bot.agent.sources.search import open_repo, require_pull
 from bot.core.lineage import Lineage, Node, reference_in, trace
 from bot.core.model import Issue, Pull
@@ -33,7 +34,8 @@ def report(folder: Path, session: str, subject: str | None = None, repositories:
     """Without a subject, it is about the checkout's pull request."""
     searches, failures = _open(folder, repositories)
     subject = (subject or "").strip()
-    start = _subject(searches, subject) if subject else _own_pull(folder, session, searches)
+    start = _subject(searches, subject) if subject else _own_work(folder, session, searches)
+    subject = start if isinstance(start, str) else subject
     member = searches.member(start) if isinstance(start, Pull) else searches.on_item(start)
     if isinstance(start, Pull) and member and not member.work_item:
         cause = tr("#{number} has no header, so it is part of no work item.", number=start.number)
@@ -70,8 +72,11 @@ def _open(folder: Path, repositories: Sequence[str]) -> tuple[Searches, list[str
     return Searches(searches), failures
 
 
-def _own_pull(folder: Path, session: str, searches: Searches) -> Pull:
-    pull = require_pull(pinned_checkout(Checkout(folder, FROM_CHECKOUT), session)).pull
+def _own_work(folder: Path, session: str, searches: Searches) -> Pull | str:
+    checkout = pinned_checkout(Checkout(folder, FROM_CHECKOUT), session)
+    if plan := current_plan(checkout):
+        return plan.plan().work_item or ""
+    pull = require_pull(checkout).pull
     return _pull(searches, pull.repository.name, pull.number)
 
 

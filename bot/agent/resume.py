@@ -1,25 +1,33 @@
 """`resume`: the brief for the pull request that a piece of work is on now."""
 
 import difflib
+import shlex
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from bot.agent.checkout import Checkout
 from bot.agent.outcome import Outcome, whole_call
 from bot.agent.pins import pinned_checkout
+from bot.agent.plans import Started, claimed
 from bot.agent.selection import FROM_CHECKOUT, Selection
+from bot.agent.sources.plan import PlanSource, current_plan
 from bot.agent.sources.pull import PullSource
 from bot.agent.sources.search import candidates, not_found, require_pull
 from bot.core.brief import Brief, ReadingList
 from bot.core.evidence import Evidence
 from bot.core.gate.question import Question
+from bot.core.header.fold import Fold
+from bot.core.header.model import Field, Header
 from bot.core.lineage import Lineage, Member, trace
 from bot.core.message import Topic
+from bot.core.model import Issue
 from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
 from bot.language import tr
+from bot.local import claims
 from bot.pulls.brief import brief
 from bot.pulls.plans import described_key, read_plan, recent_issues
 from bot.pulls.search import Search
@@ -42,8 +50,10 @@ def resume(
         if not (found := search.on_item(work_item)):
             return _planned(checkout, search, work_item)
         member = search.newest_from(found)
+    elif plan := current_plan(checkout := pinned_checkout(checkout, session)):
+        return _plan_brief(checkout, None, plan.plan(), plan.started.branch)
     else:
-        source = require_pull(pinned_checkout(checkout, session))
+        source = require_pull(checkout)
         search = open_search(repo := source.repo)
         member = search.read_member(source.pull)
         member = member if member.open else search.newest_from(member)
@@ -85,12 +95,32 @@ def _planned(checkout: Checkout, search: Search, work_item: str) -> Outcome:
     for issue in (
         likely + [issue for issue in issues if issue.comment_count and issue not in likely][:_MOST_ISSUES_READ]
     ):
-        if (plan := read_plan(search.repo, issue, search.policy, search.writers)) and plan.key == key:
-            text = escape.undefused(replies.plan_text(plan, checkout.command("start", "--issue", str(issue.number))))
-            return Outcome(
-                "OK", text, {"verdict": None, "work_item": plan.fold.work_item, "issue": issue.number, "brief": text}
-            )
+        plan = read_plan(search.repo, issue, search.policy, search.writers)
+        headers = (plan.header, *plan.fold.earlier) if plan and not plan.header.text(Field.TERMINAL_RECEIPT) else ()
+        if plan and key in (id_key(header.text(Field.WORK_ITEM_ID) or "") for header in headers):
+            begun = _begun(checkout, plan.key) or _begun(checkout, key)
+            return _plan_brief(checkout, issue, plan.fold, begun.branch if begun else None)
+    if begun := _begun(checkout, key):
+        return _plan_brief(checkout, None, PlanSource(checkout, begun).plan(), begun.branch)
     raise unknown_item(search, work_item)
+
+
+def _begun(checkout: Checkout, key: str) -> Started | None:
+    """Only a clone of the repository can ask its remote what has been started."""
+    with suppress(RefusalError):
+        if checkout.found and checkout.repositories[:1] == replace(checkout, selection=FROM_CHECKOUT).repositories[:1]:
+            return claimed(checkout, claims.held(checkout.remote, "", key).by_item)
+    return None
+
+
+def _plan_brief(checkout: Checkout, issue: Issue | None, plan: Fold, branch: str | None) -> Outcome:
+    if branch:
+        command = f"git fetch {checkout.remote.name} && {shlex.join(['git', 'switch', branch])} && handoff accept"
+    else:
+        command = checkout.command("start", "--issue", str(issue and issue.number))
+    text = escape.undefused(replies.plan_text(issue, plan.header or Header(), branch, command))
+    details = {"verdict": None, "work_item": plan.work_item, "issue": issue and issue.number, "branch": branch}
+    return Outcome("OK", text, details | {"brief": text})
 
 
 def unknown_item(search: Search, work_item: str) -> RefusalError:

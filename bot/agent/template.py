@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.agent.checkout import Checkout
 from bot.agent.outcome import Outcome, whole_call
+from bot.agent.pins import pinned_checkout
 from bot.agent.plans import started_here
 from bot.agent.selection import FROM_CHECKOUT, Selection
 from bot.core.gate.location import Location
@@ -21,6 +22,7 @@ from bot.language import tr
 @whole_call
 def template(
     folder: Path,
+    session: str,
     work_item: str | None = None,
     *,
     predecessors: Sequence[str] = (),
@@ -30,10 +32,12 @@ def template(
     selection: Selection = FROM_CHECKOUT,
 ) -> Outcome:
     """The header names the remote branch's head, since that is the commit that the next agent will get."""
-    checkout = Checkout(folder, selection)
+    checkout = (
+        Checkout(folder, selection) if selection.number else pinned_checkout(Checkout(folder, selection), session)
+    )
     branch, local = _branch(checkout), checkout.head()
     head = checkout.remote.tip(branch) or local
-    location = Location(branch, head, selection.number, checkout.repositories)
+    location = Location(branch, head, checkout.selection.number, checkout.repositories)
     planned, footer = _from_plan(checkout, work_item)
     work_item = work_item or planned.text(Field.WORK_ITEM_ID)
     live = live_header(location, work_item or new_id(date.today(), branch))  # noqa: DTZ011 (the user's own date)
@@ -52,7 +56,11 @@ def template(
 
 def _branch(checkout: Checkout) -> str:
     """With `--pr`, a checkout that is detached or tracks another name means that pull request's branch."""
-    if not checkout.selection.number or (checkout.local_branch and checkout.upstream in ("", checkout.branch)):
+    if (
+        checkout.pinned
+        or not checkout.selection.number
+        or (checkout.local_branch and checkout.upstream in ("", checkout.branch))
+    ):
         return checkout.branch
     from bot.agent.sources.search import require_pull  # GitHub's libraries are slow to load
 
@@ -61,7 +69,9 @@ def _branch(checkout: Checkout) -> str:
 
 def _from_plan(checkout: Checkout, work_item: str | None) -> tuple[Header, str]:
     """The fields of the plan that the branch was started from, and the line that links its issue."""
-    if not (started := started_here(replace(checkout, selection=checkout.selection._replace(number=None)))):
+    if not (
+        started := started_here(replace(checkout, selection=checkout.selection._replace(number=None)), ask_remote=True)
+    ):
         return Header(), ""
     from bot.agent.sources.plan import PlanSource  # GitHub's libraries are slow to load
 

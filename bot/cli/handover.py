@@ -50,6 +50,7 @@ def template(
 
     outcome = template(
         Path(),
+        session_id(session),
         work_item,
         predecessors=predecessor,
         executor=executor,

@@ -1,10 +1,10 @@
-"""Creating a branch on the remote so that only one of several who try at once succeeds.
+"""Creating a branch for a plan on the remote, so that only one of several who try at once succeeds.
 
 Rivals would all push the same commit, so the branch cannot tell who made it. Each therefore also pushes a commit of its
-own to a hidden ref, in the same atomic push.
+own, the claim, to two hidden refs in the same atomic push: one for the branch, and one for the work item. Its message
+tells other clones what was started.
 """
 
-import os
 from typing import NamedTuple
 
 from bot.local.git import GitError
@@ -15,34 +15,46 @@ _IDENTITY = {f"GIT_{who}_{what}": "handoff" for who in ("AUTHOR", "COMMITTER") f
 
 
 class Held(NamedTuple):
-    tip: str | None  # of the branch
-    claim: str | None  # It outlives a branch that was deleted.
+    """What the remote holds. A claim outlives a branch that was deleted."""
+
+    tip: str | None
+    by_branch: str | None
+    by_item: str | None
 
 
-def new_claim(remote: Remote, base: str) -> str:
-    message = f"Start {os.urandom(16).hex()}"
-    return remote.git.text("commit-tree", "--no-gpg-sign", "-p", base, "-m", message, f"{base}^{{tree}}", env=_IDENTITY)
+def new_claim(remote: Remote, base: str, message: str) -> str:
+    tree = f"{base}^{{tree}}"
+    return remote.git.text("commit-tree", "--no-gpg-sign", "-p", base, tree, stdin=message.encode(), env=_IDENTITY)
 
 
-def held(remote: Remote, branch: str) -> Held:
-    refs = _refs(branch)
-    found = remote.refs(*refs)
-    return Held(found.get(refs[0]), found.get(refs[1]))
+def message_of(remote: Remote, claim: str) -> bytes:
+    remote.fetch(claim)
+    return remote.git.run("cat-file", "commit", claim).partition(b"\n\n")[2]
 
 
-def claim_branch(remote: Remote, branch: str, base: str, claim: str, before: Held) -> bool:
-    """Creates the branch at `base` if the remote is still as it was `before`. False if someone else has created it."""
-    branch_ref, claim_ref = _refs(branch)
-    leases = (f"--force-with-lease={branch_ref}:", f"--force-with-lease={claim_ref}:{before.claim or ''}")
-    arguments = ("--atomic", "--no-follow-tags", "--quiet", *leases, "--", remote.name)
+def held(remote: Remote, branch: str, key: str = "") -> Held:
+    refs = _refs(branch, key)
+    return Held(*map(remote.refs(*refs).get, refs))
+
+
+def claim_branch(remote: Remote, branch: str, key: str, base: str, claim: str, before: Held) -> bool:
+    """Creates the branch at `base` if the remote is still as it was `before`. False if someone else came first."""
+    refs = _refs(branch, key)
+    leases = [f"--force-with-lease={ref}:{old or ''}" for ref, old in zip(refs, before, strict=True)]
+    refspecs = [f"{sha}:{ref}" for ref, sha in zip(refs, (base, claim, claim), strict=True)]
+    tracking = f"refs/remotes/{remote.name}/{branch}"
+    was_tracked = remote.git.commit(tracking)
     try:
-        remote.git.run("push", *arguments, f"{base}:{branch_ref}", f"{claim}:{claim_ref}", timeout=TRANSFER_SECONDS)
+        options = ("--atomic", "--no-follow-tags", "--quiet", *leases)
+        remote.git.run("push", *options, "--", remote.name, *refspecs, timeout=TRANSFER_SECONDS)
     except GitError:
-        if (now := held(remote, branch)) == before:
+        if (now := held(remote, branch, key)) == before:
             raise
-        return now.claim == claim  # The push may have succeeded although its reply was lost.
+        if now.by_branch != claim and not was_tracked:  # Git has noted the rival's branch as if we had pushed it.
+            remote.git.maybe("update-ref", "-d", tracking)
+        return now.by_branch == claim  # The push may have succeeded although its reply was lost.
     return True
 
 
-def _refs(branch: str) -> tuple[str, str]:
-    return f"refs/heads/{branch}", f"refs/handoff/started/{digest(branch)}"
+def _refs(branch: str, key: str) -> tuple[str, str, str]:
+    return f"refs/heads/{branch}", f"refs/handoff/branches/{digest(branch)}", f"refs/handoff/items/{digest(key)}"

@@ -41,7 +41,7 @@ Progress = Callable[[int, int], None]  # takes how many more reads are done, and
 @dataclass
 class Overview:
     items: list[Item] = field(default_factory=list)
-    taken: set[str] = field(default_factory=set)  # the IDs that have a pull request, as IDs compare
+    taken: set[str] = field(default_factory=set)  # the IDs that have an open or merged pull request, as IDs compare
     notes: list[Message] = field(default_factory=list)
 
 
@@ -64,7 +64,7 @@ class OverviewReader:
             if len(pulls) == MOST_OPEN:
                 found.notes.append(Topic.LIST_CUT_SHORT(limit=MOST_OPEN))
             self._policy, self._budget = policy.result(), CALLS + CALLS_PER_PULL * len(pulls)
-            found.taken.update(described_key(pull.body) for pull in closed.result())
+            found.taken.update(described_key(pull.body) for pull in closed.result() if pull.merged)
 
             judged = [(pull, item) for pull, item in zip(pulls, self._map(self._judge, pulls), strict=True) if item]
             if exempt := len(pulls) - len(judged):
@@ -159,7 +159,7 @@ class OverviewReader:
 
         for pull, state in zip(pulls, self._map(read, pulls[:MOST_ENDED]), strict=False):
             member = member_of(pull, state, True)
-            self._found.taken.update(part.key for part in member.parts)
+            self._found.taken.update(part.key for part in member.parts if pull.merged)
             if member.work_item:
                 ended = State.DONE if member.merged or member.receipt else State.PAUSED
                 self._found.items.append(_item(pull.repository.name, pull, state.header, ended))

@@ -68,11 +68,11 @@ class Search:
     def recent_ids(self) -> Iterator[str]:
         return (member.work_item for member in (*self._read.values(), *self._described) if member.work_item)
 
-    def on_item(self, work_item: str, *, only_open: bool = False) -> Member | None:
+    def on_item(self, work_item: str) -> Member | None:
         """The pull request that is or was on this item: the team's own first, then an open one, then the newest."""
         key = id_key(bare_id(work_item))
         members = [member for member in self.touching([key]) if key in (part.key for part in member.parts)]
-        return max((member for member in members if member.open or not only_open), key=_preference, default=None)
+        return max(members, key=_preference, default=None)
 
     def newest_from(self, member: Member) -> Member:
         """Among this pull request and all that follow it: the newest open one, or else the newest."""

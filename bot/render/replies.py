@@ -13,8 +13,7 @@ from bot.core.header.slash_commands import Command
 from bot.core.header.template import blank_header, live_header
 from bot.core.lineage import Lineage
 from bot.core.message import Message
-from bot.core.model import Pull
-from bot.core.work import Plan
+from bot.core.model import Issue, Pull
 from bot.language import N_, tr
 from bot.render import escape
 from bot.render.markdown import MAX_BYTES, clipped, render
@@ -95,8 +94,8 @@ def brief_text(brief: Brief) -> str:
     return render("brief.txt", **vars(brief), fix=fix_for(brief.pull, brief.report))
 
 
-def plan_text(plan: Plan, start: str) -> str:
-    return render("plan.txt", plan=plan, start=start)
+def plan_text(issue: Issue | None, header: Header, branch: str | None, command: str) -> str:
+    return render("plan.txt", issue=issue, header=header, branch=branch, command=command)
 
 
 def template(pull: Pull, report: Report) -> str:

@@ -96,8 +96,9 @@ def test_a_rival_who_starts_just_before_the_push_wins_although_both_push_one_com
         monkeypatch,
         f'[ "$3" = push ] && [ -z "$IN" ] && (cd "{rival.folder}" && IN=1 {handoff})\nexec "$GIT" "$@"',
     )
+    before = state_of(agent)
     assert agent.code("start", "--issue", issue.number) == 8
-    assert (agent.git("branch", "--show-current"), rival.git("branch", "--show-current")) == (BRANCH, "refund-api")
+    assert (state_of(agent), rival.git("branch", "--show-current")) == (before, "refund-api")
 
 
 def test_killed_after_any_step_that_writes_it_is_mended_by_running_it_again(team, monkeypatch):
@@ -176,3 +177,47 @@ def test_resume_finds_a_plan_and_gives_the_start_line(team):
     issue = team.repo.open_issue("An idea")
     issue.comment(PLAN)
     assert f"run: handoff start --issue {issue.number}" in team.clone("agent").run("resume", "refund api").output
+
+
+def test_another_clone_takes_a_started_plan_over(team, plan):
+    first, second = team.clone("first"), team.clone("second")
+    assert first.code("start", *plan) == 0
+    for step in second.run("resume", "refund api").output.partition("run: ")[2].splitlines()[0].split(" && "):
+        program, *words = step.split()
+        second.git(*words) if program == "git" else second.run(*words)
+    second.commit()
+    assert [second.code("check", "merge"), second.code("push"), first.code("check")] == [5, 0, 4]
+    assert "PROHIBITED_ACTIONS" in second.run("template").stdout
+    assert "WORK_ITEM_ID: Refund API" in second.run("resume").output
+
+
+def test_a_plan_is_started_once_whatever_its_branch_and_ends_with_its_issue(team, issue):
+    first = team.clone("first")
+    assert first.code("start", "--issue", issue.number) == 0
+    issue.comment("WORK_ITEM_ID: Refund API\nBRANCH: feat/other")
+    assert [
+        team.clone("second").code("start", "--issue", issue.number),
+        first.code("start", "--issue", issue.number),
+    ] == [8, 0]
+    issue.close()
+    assert first.code("check", "push") == 4
+
+
+@pytest.mark.parametrize("move", [["switch", "-c"], ["branch", "-m"]])
+def test_another_name_for_the_branch_does_not_drop_the_plan(team, move):
+    agent, file = team.clone("agent"), team.folder / "plan.md"
+    for text in (PLAN, f"{PLAN}, push"):
+        file.write_text(text)
+        assert agent.code("start", "--header", file) == 0
+    agent.commit()
+    agent.git(*move, "codex/refund")
+    if move[0] == "switch":
+        agent.git(*agent.json("push")["next"].split("`")[1].split()[1:])
+    assert (agent.code("push"), branches(team)) == (5, {"refund-api"})
+    assert "PROHIBITED_ACTIONS" in agent.run("template").stdout
+
+
+@pytest.mark.parametrize("stated", ["未作成", "新規作成", "to be created", "new branch from main", "origin/main"])
+def test_words_about_the_branch_are_not_its_name(team, stated):
+    issue = team.repo.open_issue(f"{PLAN}\nBRANCH: {stated}")
+    assert team.clone("agent").json("start", "--issue", issue.number)["branch"] == "refund-api"

@@ -3,6 +3,7 @@
 from bot.agent.checkout import Checkout
 from bot.agent.sources.base import HeaderSource
 from bot.agent.sources.file import FileSource
+from bot.core.refusal import RefusalError
 
 
 def find_source(checkout: Checkout, session: str, *, may_guess: bool = False) -> HeaderSource:
@@ -11,4 +12,9 @@ def find_source(checkout: Checkout, session: str, *, may_guess: bool = False) ->
     from bot.agent.sources.plan import current_plan  # GitHub's libraries are slow to load
     from bot.agent.sources.search import require_pull
 
-    return current_plan(checkout) or require_pull(checkout, session, may_guess=may_guess)
+    try:
+        return current_plan(checkout) or require_pull(checkout, session, may_guess=may_guess)
+    except RefusalError as refusal:
+        if refusal.status == "BLOCKED_IDENTITY" and (plan := current_plan(checkout, ask_remote=True)):
+            return plan
+        raise

@@ -34,7 +34,7 @@ class PlanSource:
     def branch(self) -> str:
         return self.started.branch
 
-    def plan(self) -> Fold:
+    def plan(self, *, only_open: bool = False) -> Fold:
         """An issue is read again, so that a later prohibition or handover there binds too."""
         started = self.started
         if started.issue is None:
@@ -43,14 +43,25 @@ class PlanSource:
         repo = open_repo(
             checkout.folder, "" if started.repository in checkout.repositories[:1] else started.repository or ""
         )
-        return without_live_fields(read_issue_plan(repo, started.issue)[1])
+        issue, plan = read_issue_plan(repo, started.issue)
+        if not issue.open and not started.again and only_open:
+            cause = tr("The plan's issue, #{number}, has been closed.", number=issue.number)
+            raise RefusalError("BLOCKED_STALE_STATE", cause, tr("Stop, and tell the user."))
+        return without_live_fields(plan)
 
     def judge(self, question: Question) -> Report:
         heads = self.checkout.remote.heads(self.branch)
         if not (head := heads.tips.get(self.branch)):
             raise deleted_branch(self.branch)
-        location = Location(self.branch, head, None, self.checkout.repositories, default_branch=heads.default_branch)
-        return judge_with_git(self.checkout, heads, at_commit(self.plan(), head), location, question)
+        location = Location(
+            self.branch,
+            head,
+            None,
+            self.checkout.repositories,
+            base=heads.default_branch,
+            default_branch=heads.default_branch,
+        )
+        return judge_with_git(self.checkout, heads, at_commit(self.plan(only_open=True), head), location, question)
 
     def drift(self, old: str, head: str) -> Drift | None:
         return drift_in_clone(self.checkout, old, head)
@@ -65,9 +76,9 @@ class PlanSource:
         return tr("Open its pull request with the header from `handoff template`.")
 
 
-def current_plan(checkout: Checkout) -> PlanSource | None:
+def current_plan(checkout: Checkout, *, ask_remote: bool = False) -> PlanSource | None:
     """The plan that the checkout's branch was started from, unless the branch has had a pull request since."""
-    if not (started := started_here(checkout)):
+    if not (started := started_here(checkout, ask_remote=ask_remote)):
         return None
     if checkout.repositories and (pull := newest_pull(checkout, started.branch)):
         was_opened_since = pull.created_at.timestamp() >= int(started.at) and pull.head != started.base
