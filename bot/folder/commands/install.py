@@ -1,10 +1,13 @@
 """Putting the hook into an agent's settings, and taking it out. Everything else there is kept."""
 
 import codecs
+import copy
 import json
+import os
 import shlex
 import shutil
 import sysconfig
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,35 +20,31 @@ from bot.render.words import words
 HOOK = "handoff-hook"
 # The hook is named by an absolute path, so a project's settings go in a file that other machines do not share.
 _IN_PROJECT = {"claude": ".claude/settings.local.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
-_IN_HOME = {**_IN_PROJECT, "claude": ".claude/settings.json"}
+_HOME_VARIABLES = {"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}
 _LIFE = dict.fromkeys(("SessionStart", "Stop", "SubagentStop", "SessionEnd"))
+_CLAUDE_TOOLS = "Bash|Edit|MultiEdit|NotebookEdit|Write|Read"
+_CODEX_TOOLS = "Bash|apply_patch|Edit|Write"
+_MCP_TOOLS = "mcp__handoff__.*|mcp__.*comment.*"
 _EVENTS: dict[str, dict[str, str | None]] = {  # by tool: the events to hook, each with its matcher
-    "claude": dict.fromkeys(
-        ("PreToolUse", "PostToolUse", "PostToolUseFailure"), "Bash|Edit|MultiEdit|NotebookEdit|Write|Read"
-    )
-    | _LIFE,
-    "codex": dict.fromkeys(("PreToolUse", "PostToolUse"), "Bash|apply_patch|Edit|Write") | _LIFE,
+    "claude": {
+        # With a wildcard in it, a matcher is a pattern that could also match a part of a name, such as `TodoWrite`.
+        "PreToolUse": f"^({_CLAUDE_TOOLS}|{_MCP_TOOLS})$",
+        "PostToolUse": _CLAUDE_TOOLS,
+        "PostToolUseFailure": _CLAUDE_TOOLS,
+        **_LIFE,
+    },
+    "codex": {"PreToolUse": f"^({_CODEX_TOOLS}|{_MCP_TOOLS})$", "PostToolUse": _CODEX_TOOLS, **_LIFE},
     "cursor": dict.fromkeys(("preToolUse", "postToolUse"), "Write|StrReplace|Edit|Delete")
     | dict.fromkeys(("beforeShellExecution", "afterShellExecution", "beforeReadFile", "afterFileEdit"))
     | dict.fromkeys(("sessionStart", "stop", "sessionEnd")),
 }
+TOOLS = tuple(_EVENTS)
 
 
 def install(tool: str, git: Git | None) -> Path:
     """Installs the hook for one working tree, or for all of the user's projects if `git` is None."""
-    path, command = _settings_path(tool, git), shlex.quote(_executable())
-    settings = _without_hook(_load(path))
-    if tool == "cursor":
-        settings.setdefault("version", 1)
-    for event, matcher in _EVENTS[tool].items():
-        entry = (
-            {"command": command}
-            if tool == "cursor"
-            else {"hooks": [{"type": "command", "command": command, "timeout": 30}]}
-        )
-        settings.setdefault("hooks", {}).setdefault(event, []).append(
-            {"matcher": matcher, **entry} if matcher else entry
-        )
+    path = settings_path(tool, git)
+    settings = with_hook(_load(path), tool, shlex.quote(executable(HOOK)))
     is_new = not path.exists()
     _save(path, settings)
     if git and is_new:
@@ -55,8 +54,8 @@ def install(tool: str, git: Git | None) -> Path:
 
 def uninstall(tool: str, git: Git | None) -> Path | None:
     """Returns the settings file that the hook was removed from, or None if it was not there."""
-    path = _settings_path(tool, git)
-    if (settings := _without_hook(_load(path))) == _load(path):
+    path = settings_path(tool, git)
+    if (settings := without_hook(_load(path))) == _load(path):
         return None
     if settings in ({}, {"version": 1}) and not (path.is_symlink() or (git and git.maybe("ls-files", "--", str(path)))):
         path.unlink()
@@ -66,52 +65,51 @@ def uninstall(tool: str, git: Git | None) -> Path | None:
 
 
 def installed(git: Git) -> list[str]:
-    paths = {tool: _settings_path(tool, git) for tool in _EVENTS}
+    paths = {tool: settings_path(tool, git) for tool in _EVENTS}
     return [tool for tool, path in paths.items() if path.is_file() and HOOK.encode() in path.read_bytes()]
 
 
-def _settings_path(tool: str, git: Git | None) -> Path:
-    return git.root / _IN_PROJECT[tool] if git else Path.home() / _IN_HOME[tool]
+def home_folder(tool: str) -> Path:
+    """Where a tool keeps the user's own settings."""
+    given = os.environ.get(_HOME_VARIABLES[tool]) if tool in _HOME_VARIABLES else None
+    return Path(given).absolute() if given else Path.home() / f".{tool}"
 
 
-def _executable() -> str:
-    """Returns the hook's absolute path. The agent's PATH may lack it, and a missing hook lets every call through."""
-    if found := shutil.which(HOOK, path=sysconfig.get_path("scripts")) or shutil.which(HOOK):
+def settings_path(tool: str, git: Git | None) -> Path:
+    if git:
+        return git.root / _IN_PROJECT[tool]
+    return home_folder(tool) / ("settings.json" if tool == "claude" else "hooks.json")
+
+
+def executable(name: str) -> str:
+    """Returns a script's absolute path. The agent's PATH may lack it, and a missing hook lets every call through."""
+    if found := shutil.which(name, path=sysconfig.get_path("scripts")) or shutil.which(name):
         return str(Path(found).absolute())
     raise RefusalError(
-        "ERROR", tr("`{hook}` was not found.", hook=HOOK), tr("Install Handoff again, or put its scripts on PATH.")
+        "ERROR", tr("`{name}` was not found.", name=name), tr("Install Handoff again, or put its scripts on PATH.")
     )
 
 
-def _load(path: Path) -> dict[str, Any]:
-    try:
-        data = path.read_bytes()
-        settings: dict[str, Any] = json.loads(data) if data.removeprefix(codecs.BOM_UTF8).strip() else {}
-        lists = list(settings.get("hooks", {}).values())
-        if not all(isinstance(found, list) for found in (*lists, *(e.get("hooks", []) for es in lists for e in es))):
-            raise TypeError
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError) as error:
-        raise RefusalError(
-            "ERROR",
-            tr("{path} cannot be read as JSON: {error}", path=path, error=words(error)),
-            tr("Correct it; it was not changed."),
-        ) from None
-    except (AttributeError, TypeError):
-        raise RefusalError(
-            "ERROR",
-            tr("{path} does not hold `hooks` as lists by event.", path=path),
-            tr("Correct it; it was not changed."),
-        ) from None
-    return settings
+def with_hook(settings: dict[str, Any], tool: str, command: str) -> dict[str, Any]:
+    """Returns the settings with our hook on each event. An entry that is right stays put: Codex trusts it by place."""
+    result = without_hook(settings)
+    if tool == "cursor":
+        result.setdefault("version", 1)
+    for event, matcher in _EVENTS[tool].items():
+        seconds = 3 if (tool, event) == ("codex", "SessionEnd") else 30  # Codex complains of more at each start
+        entry: dict[str, Any] = {"matcher": matcher} if matcher else {}
+        if tool == "cursor":
+            entry["command"] = command
+        else:
+            entry["hooks"] = [{"type": "command", "command": command, "timeout": seconds}]
+        before = settings.get("hooks", {}).get(event, [])
+        entries = result.setdefault("hooks", {}).setdefault(event, [])
+        entries.insert(before.index(entry) if entry in before else len(entries), entry)
+    return result
 
 
-def _without_hook(settings: dict[str, Any]) -> dict[str, Any]:
-    """Removes our hook from the settings in place, along with any list or entry that this leaves empty."""
-
-    def is_ours(entry: Any) -> bool:
-        return isinstance(entry, dict) and str(entry.get("command", "")).rstrip("'\"").endswith(HOOK)
+def without_hook(settings: dict[str, Any]) -> dict[str, Any]:
+    """Returns the settings without our hook, and without any list or entry that this leaves empty."""
 
     def remove(entries: list[Any]) -> bool:
         """Removes our hook from a list, and returns whether that emptied the list."""
@@ -123,12 +121,42 @@ def _without_hook(settings: dict[str, Any]) -> dict[str, Any]:
         ]
         return had_some and not entries
 
-    hooks = settings.get("hooks", {})
+    result = copy.deepcopy(settings)
+    hooks = result.get("hooks", {})
     for event in [event for event, entries in hooks.items() if remove(entries)]:
         del hooks[event]
         if not hooks:
-            del settings["hooks"]
-    return settings
+            del result["hooks"]
+    return result
+
+
+def is_ours(entry: Any) -> bool:
+    return isinstance(entry, dict) and str(entry.get("command", "")).rstrip("'\"").endswith(HOOK)
+
+
+def checked(path: Path, settings: Any) -> dict[str, Any]:
+    """Returns a file's parsed settings, if their hooks have the shape that the tools expect."""
+    with suppress(AttributeError, TypeError):
+        lists = list(settings.get("hooks", {}).values())
+        if all(isinstance(found, list) for found in (*lists, *(e.get("hooks", []) for es in lists for e in es))):
+            return dict(settings)
+    raise RefusalError(
+        "ERROR", tr("{path} does not hold `hooks` as lists by event.", path=path), tr("Correct it; it was not changed.")
+    )
+
+
+def _load(path: Path) -> dict[str, Any]:
+    try:
+        data = path.read_bytes()
+        return checked(path, json.loads(data) if data.removeprefix(codecs.BOM_UTF8).strip() else {})
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError) as error:
+        raise RefusalError(
+            "ERROR",
+            tr("{path} cannot be read as JSON: {error}", path=path, error=words(error)),
+            tr("Correct it; it was not changed."),
+        ) from None
 
 
 def _save(path: Path, settings: dict[str, Any]) -> None:
