@@ -10,6 +10,7 @@ from bot.cli.config import config
 from bot.cli.cycle import cycle
 from bot.cli.folder import folder
 from bot.cli.handover import accept, check, push, resume, template
+from bot.cli.init import init
 from bot.cli.parse import parse
 from bot.cli.patches import finish, sync, to
 from bot.cli.server import doctor, reindex, serve, worker
@@ -29,6 +30,7 @@ def main(context: click.Context) -> None:
 
 
 for command in (
+    init,
     parse,
     start,
     template,

@@ -1,0 +1,1 @@
+"""`handoff init`: preparing a checkout for coding agents, undoing that, and checking it."""

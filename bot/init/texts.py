@@ -1,0 +1,65 @@
+"""The files that a team commits: the policy, and the marked blocks in AGENTS.md and CLAUDE.md."""
+
+import re
+from pathlib import Path
+
+from bot.init.draft import Draft, File, refusal
+from bot.language import tr
+
+POLICY = Path(__file__).with_name("handoff.yml").read_text()
+INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text()  # in ASCII, which suits a file in any code page
+_BEGIN = "<!-- handoff:begin (`handoff init` replaces this block) -->"
+_END = "<!-- handoff:end -->"
+_MARKER = re.compile(r"(?m)^<!-- handoff:(begin|end)\b.*?-->")
+
+
+def teach(draft: Draft, root: Path, *, claude: bool) -> None:
+    agents = draft.open(root / "AGENTS.md")
+    _put_block(agents, INSTRUCTIONS)
+    if claude:
+        memory = draft.open(root / "CLAUDE.md")
+        if memory is not agents and not re.search(r"(?<!\S)@(\./)?AGENTS\.md(?!\S)", memory.text or ""):
+            _put_block(memory, "@AGENTS.md\n")
+
+
+def forget(draft: Draft, root: Path, *, claude: bool, everyone: bool) -> None:
+    agents = draft.open(root / "AGENTS.md")
+    if claude and (memory := draft.open(root / "CLAUDE.md")) is not agents:
+        _remove_block(memory)
+    if everyone:
+        is_linked = draft.open(root / "CLAUDE.md") is agents and agents.text is not None
+        _remove_block(agents)
+        if is_linked:
+            agents.text = agents.text or ""
+
+
+def _put_block(file: File, body: str) -> None:
+    block = f"{_BEGIN}\n{body}{_END}"
+    if around := _around_block(file):
+        file.text = block.join(around)
+    elif file.text is None:
+        file.text = f"{block}\n"
+    else:  # The file ends as it did, with a line end or without, so that removing the block restores it.
+        file.text += f"\n{block}\n" if file.text.endswith("\n") else f"\n\n{block}"
+
+
+def _remove_block(file: File) -> None:
+    if not (around := _around_block(file)):
+        return
+    before, after = around
+    if not before and not after.strip():
+        file.delete()
+    elif not after:
+        file.text = before.removesuffix("\n\n")
+    else:
+        file.text = (before[:-1] if before.endswith("\n\n") else before) + after.removeprefix("\n")
+
+
+def _around_block(file: File) -> tuple[str, str] | None:
+    """The text before the block and the text after it."""
+    text = file.text or ""
+    if not (markers := list(_MARKER.finditer(text))):
+        return None
+    if [marker[1] for marker in markers] != ["begin", "end"]:
+        raise refusal(tr("{path} must have one `handoff:begin` line and then one `handoff:end` line.", path=file.path))
+    return text[: markers[0].start()], text[markers[1].end() :]
