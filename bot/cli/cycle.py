@@ -2,14 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
 
-from bot.cli.output import json_option, refusals, session_option, show
-
-if TYPE_CHECKING:
-    from bot.cycle.report import Report
+from bot.agent.outcome import Outcome
+from bot.cli.output import finish, json_option, session_option
 
 Many = tuple[str, ...]
 
@@ -31,7 +30,7 @@ def cycle() -> None:
     """
 
 
-def step(run: Callable[..., "Report"]) -> click.Command:
+def step(run: Callable[..., Outcome]) -> click.Command:
     """Registers a function as a command that prints its report or refusal.
 
     `--session` is accepted but unused, because a cycle belongs to the repository and not to a session.
@@ -39,9 +38,7 @@ def step(run: Callable[..., "Report"]) -> click.Command:
 
     @functools.wraps(run)
     def command(as_json: bool, session: str | None, **arguments: Any) -> None:
-        with refusals(as_json):
-            report = run(**arguments)
-        show(as_json, report.result, report.text)
+        finish(as_json, run(**arguments))
 
     return json_option(session_option(cycle.command()(command)))
 
@@ -56,7 +53,7 @@ def step(run: Callable[..., "Report"]) -> click.Command:
     help="Whether each read asks the remote (interactive) or not (batch, the default).",
 )
 @click.option("--branch", metavar="BRANCH", help="The branch to pin. Default: the remote's default branch.")
-def prepare(names: Many, records: Many, mode: str, branch: str | None) -> "Report":
+def prepare(names: Many, records: Many, mode: str, branch: str | None) -> Outcome:
     """Pin the remote branch and print the files to read, in order.
 
     They are listed in .github/handoff-context.yml.
@@ -67,11 +64,11 @@ def prepare(names: Many, records: Many, mode: str, branch: str | None) -> "Repor
     """
     from bot.cycle.prepare import prepare
 
-    return prepare(names, records, mode, branch)
+    return prepare(Path(), names, records, mode, branch)
 
 
 @step
-def start() -> "Report":
+def start() -> Outcome:
     """Begin the work, if the branch is still at the pin.
 
     \b
@@ -80,12 +77,12 @@ def start() -> "Report":
     """
     from bot.cycle.prepare import start
 
-    return start()
+    return start(Path())
 
 
 @step
 @click.argument("name")
-def read(name: str) -> "Report":
+def read(name: str) -> Outcome:
     """Print corrections, rules and one participant's files.
 
     \b
@@ -94,13 +91,13 @@ def read(name: str) -> "Report":
     """
     from bot.cycle.running import read
 
-    return read(name)
+    return read(Path(), name)
 
 
 @step
 @click.argument("name")
 @click.argument("file", default="-")
-def submit(name: str, file: str) -> "Report":
+def submit(name: str, file: str) -> Outcome:
     """Save a participant's output, from FILE or standard input.
 
     \b
@@ -109,12 +106,12 @@ def submit(name: str, file: str) -> "Report":
     """
     from bot.cycle.running import submit
 
-    return submit(name, file)
+    return submit(Path(), name, file)
 
 
 @step
 @click.argument("text")
-def correct(text: str) -> "Report":
+def correct(text: str) -> Outcome:
     """Save a correction by the owner, for later reads.
 
     \b
@@ -123,7 +120,7 @@ def correct(text: str) -> "Report":
     """
     from bot.cycle.running import correct
 
-    return correct(text)
+    return correct(Path(), text)
 
 
 @step
@@ -134,7 +131,7 @@ def correct(text: str) -> "Report":
 @click.option(
     "--resolved", metavar="DEST=COMMIT", multiple=True, help="After a conflict: your file takes in that commit's edits."
 )
-def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Many) -> "Report":
+def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Many) -> Outcome:
     """Choose what is written back, and show the diff.
 
     DEST starts at the repository's root, and FILE at the current folder. Staging again replaces the whole list;
@@ -146,12 +143,12 @@ def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Ma
     """
     from bot.cycle.stage import Request, stage
 
-    return stage(Request(adds, updates, omitted, resolved, onto_tip))
+    return stage(Path(), Request(adds, updates, omitted, resolved, onto_tip))
 
 
 @step
 @click.option("--to", metavar="BRANCH", help="Push to this branch for review; apply again once it is merged.")
-def apply(to: str | None) -> "Report":
+def apply(to: str | None) -> Outcome:
     """Push what is staged as one commit, and read it back.
 
     It is safe to run again after an interruption.
@@ -162,11 +159,11 @@ def apply(to: str | None) -> "Report":
     """
     from bot.cycle.apply import apply
 
-    return apply(to)
+    return apply(Path(), to)
 
 
 @step
-def discard() -> "Report":
+def discard() -> Outcome:
     """Drop the unapplied cycle, keeping a copy of its work.
 
     \b
@@ -175,11 +172,11 @@ def discard() -> "Report":
     """
     from bot.cycle.status import discard
 
-    return discard()
+    return discard(Path())
 
 
 @step
-def status() -> "Report":
+def status() -> Outcome:
     """Show the phase, the next step, and what exists only here.
 
     With --json it includes the submitted texts.
@@ -190,4 +187,4 @@ def status() -> "Report":
     """
     from bot.cycle.status import status
 
-    return status()
+    return status(Path())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import click
 
 from bot.cli.durations import Duration
-from bot.cli.output import json_option, refusals, session_option, show
+from bot.cli.output import json_option, refusals, session_option, show, usage_errors
 from bot.core.refusal import EXIT_CODES, RefusalError
 from bot.language import tr
 from bot.local.session import session_id
@@ -139,19 +139,10 @@ def snapshot(session: str, listing: bool) -> Result:
     Example:
       handoff folder snapshot --list
     """
-    from bot.folder.commands import actions
-    from bot.folder.guard.messages import some, when
-    from bot.folder.recovery import snapshots
+    from bot.folder.commands.recovering import snapshot
 
-    found = snapshots.listing(_git()) if listing else [actions.snapshot(_git())]
-    lines = []
-    for one in found:
-        line = f"{one.id}  {when(one.taken_at)}  {some([one.label])}: " + (some(one.paths) or tr("no changes"))
-        lines.append(
-            tr("{snapshot} (skipped: {paths})", snapshot=line, paths=some(one.skipped)) if one.skipped else line
-        )
-    result = {"snapshots": [one._asdict() for one in found]} if listing else found[0]._asdict()
-    return result, "\n".join(lines) or tr("There are none.")
+    outcome = snapshot(Path(), listing=listing)
+    return outcome.as_json, outcome.text
 
 
 @command
@@ -166,26 +157,12 @@ def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["
       handoff folder restore SNAPSHOT src/refund.py
       handoff folder restore --diff saved.diff --side minus
     """
-    from bot.folder.commands import actions
-    from bot.folder.recovery.restore import restore_diff, restore_snapshot
+    from bot.folder.commands.recovering import restore
 
-    if bool(arguments) == bool(diff):
-        raise click.UsageError(tr("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE."))
-    git = _git()
-    if diff:
-        bring_back = functools.partial(restore_diff, git, diff.read(), side)
-    else:
-        bring_back = functools.partial(
-            restore_snapshot, git, arguments[0], [actions.relative(git, n) for n in arguments[1:]]
-        )
-    done = actions.restore(git, session, bring_back)
-    lines = []
-    for file in done.files:
-        line = tr("restored: {path}", path=file.path) if file.restored else tr("NOT restored: {path}", path=file.path)
-        lines.append(f"{line} ({file.detail})" if file.detail else line)
-    status = "OK" if all(file.restored for file in done.files) else "ERROR"
-    result = {"status": status, "files": [file._asdict() for file in done.files], "backup": done.backup.id}
-    return result, "\n".join([*lines, tr("What was there before is in snapshot {snapshot}.", snapshot=done.backup.id)])
+    snapshot = arguments[0] if arguments else None
+    with usage_errors():
+        outcome = restore(Path(), session, snapshot, arguments[1:], diff=diff and diff.read(), side=side)
+    return outcome.as_json, outcome.text
 
 
 @command

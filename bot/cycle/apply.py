@@ -7,11 +7,13 @@ race therefore all take the same path.
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
+from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
 from bot.cycle import landing, trees
 from bot.cycle.model import Attempt, Cycle, Phase
-from bot.cycle.report import Report, listed, report
+from bot.cycle.report import listed, report
 from bot.cycle.store import Store
 from bot.language import tr
 from bot.local.git import Git, GitError
@@ -21,8 +23,9 @@ _MOST_PUSHES = 5
 _SUBJECT = "Record the results of a cycle"
 
 
-def apply(to: str | None) -> Report:
-    with Store.locked() as store:
+@whole_call
+def apply(folder: Path, to: str | None) -> Outcome:
+    with Store.locked(folder) as store:
         cycle = store.require("apply", Phase.STAGED)
         remote = store.remote(cycle)
         if to is not None:
@@ -54,7 +57,7 @@ def _branch_name(git: Git, typed: str) -> str:
     return name
 
 
-def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, to: str | None) -> Report | None:
+def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, to: str | None) -> Outcome | None:
     """Returns the final report if the files have reached the pinned branch or the `--to` branch, and otherwise None.
 
     Reaching the pinned branch also ends the cycle.
@@ -78,7 +81,7 @@ def _read_back(store: Store, cycle: Cycle, blobs: Mapping[str, str], tip: str, t
     return None
 
 
-def _confirm(store: Store, cycle: Cycle, blobs: Mapping[str, str], to: str | None) -> Report:
+def _confirm(store: Store, cycle: Cycle, blobs: Mapping[str, str], to: str | None) -> Outcome:
     try:
         if done := _read_back(store, cycle, blobs, landing.live_tip(store.remote(cycle), cycle), to):
             return done
@@ -89,7 +92,7 @@ def _confirm(store: Store, cycle: Cycle, blobs: Mapping[str, str], to: str | Non
     raise RefusalError("UNVERIFIED", cause, tr("Run this again; the work is still staged."), mutation="PERFORMED")
 
 
-def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Report:
+def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Outcome:
     paths = [change.path for change in cycle.changes]
     copy = store.end(cycle, "applied")
     said = (

@@ -40,7 +40,10 @@ def as_text(data: bytes) -> str:
     return decode_text(data).replace("\r\n", "\n")
 
 
-def read_bytes(file: str) -> bytes:
+def read_bytes(file: str | bytes) -> bytes:
+    """Reads a file that was named at the command line. Content that was given in its place is returned as it is."""
+    if isinstance(file, bytes):
+        return file
     try:
         return sys.stdin.buffer.read() if file == "-" else Path(os.path.expanduser(file)).read_bytes()  # noqa: PTH111
     except OSError as error:
@@ -50,8 +53,8 @@ def read_bytes(file: str) -> bytes:
         ) from None
 
 
-def read_submission(file: str) -> str:
-    source = tr("standard input") if file == "-" else file
+def read_submission(file: str | bytes) -> str:
+    source = "`text`" if isinstance(file, bytes) else tr("standard input") if file == "-" else file
     try:
         text = as_text(read_bytes(file))
     except ValueError as error:

@@ -4,13 +4,15 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 
+from bot.agent.outcome import Outcome, whole_call
 from bot.core.config.context import CONTEXT_PATH, Context, Section, read_context, reading_order
 from bot.core.config.yaml_file import FileError
 from bot.core.refusal import RefusalError
 from bot.cycle import inputs, trees
 from bot.cycle.model import Cycle, Document, Mode, Phase
-from bot.cycle.report import Report, document_blocks, document_results, pinned, report
+from bot.cycle.report import document_blocks, document_results, pinned, report
 from bot.cycle.store import PIN_REF, Store, out_of_order
 from bot.language import N_, tr
 from bot.local.git import Git
@@ -18,8 +20,9 @@ from bot.local.remote import Remote
 from bot.render.words import words
 
 
-def prepare(names: Sequence[str], records: Sequence[str], mode: str, branch: str | None) -> Report:
-    with Store.locked() as store:
+@whole_call
+def prepare(folder: Path, names: Sequence[str], records: Sequence[str], mode: str, branch: str | None) -> Outcome:
+    with Store.locked(folder) as store:
         git = store.git
         if (earlier := store.load()) and earlier.started:
             raise out_of_order("prepare", earlier)
@@ -46,8 +49,9 @@ def prepare(names: Sequence[str], records: Sequence[str], mode: str, branch: str
     return report(cycle, [head, *document_blocks(documents)], files=document_results(documents))
 
 
-def start() -> Report:
-    with Store.locked() as store:
+@whole_call
+def start(folder: Path) -> Outcome:
+    with Store.locked(folder) as store:
         cycle = store.require("start", Phase.PREPARED)
         if (tip := store.remote(cycle).tip(cycle.branch)) != cycle.pin:
             if tip:

@@ -1,27 +1,22 @@
 """The output of a cycle command, as text for people and as JSON for programs."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
+from bot.agent.outcome import Outcome
 from bot.cycle.model import Cycle, Document, Phase, next_step
 from bot.language import tr
 
 
-@dataclass(frozen=True)
-class Report:
-    result: dict[str, object]
-    text: str
-
-
-def report(cycle: Cycle | None, blocks: Iterable[str], advice: str | None = None, **details: object) -> Report:
+def report(cycle: Cycle | None, blocks: Iterable[str], advice: str | None = None, **details: object) -> Outcome:
     """Builds a command's report from the cycle as the command left it (None if idle). Empty blocks are skipped."""
     advice = advice or next_step(cycle)
-    result: dict[str, object] = {"status": "OK", "phase": Phase.IDLE, "pin": None, "outstanding": []}
+    result: dict[str, object] = {"phase": Phase.IDLE, "pin": None, "outstanding": []}
     if cycle:
         result |= {"phase": cycle.phase, "pin": cycle.pin, "branch": cycle.branch, "mode": cycle.mode}
         result |= {"participants": cycle.participants, "outstanding": cycle.outstanding}
     text = "\n\n".join([*(block.rstrip("\n") for block in blocks if block), tr("Next: {step}", step=advice)])
-    return Report({**result, **details, "next": advice}, text)
+    return Outcome("OK", text, {**result, **details, "next": advice})
 
 
 def listed(title: str, items: Iterable[str]) -> str:

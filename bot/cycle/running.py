@@ -5,11 +5,13 @@ They still work after `stage`, because staging can be repeated.
 
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
+from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
 from bot.cycle import inputs
 from bot.cycle.model import Cycle, Mode, Phase
-from bot.cycle.report import Report, document_blocks, document_results, listed, pinned, report
+from bot.cycle.report import document_blocks, document_results, listed, pinned, report
 from bot.cycle.store import Store
 from bot.language import tr
 from bot.local.git import Git
@@ -17,8 +19,9 @@ from bot.local.git import Git
 _STARTED = (Phase.RUNNING, Phase.STAGED)
 
 
-def read(name: str) -> Report:
-    store = Store(Git.require())
+@whole_call
+def read(folder: Path, name: str) -> Outcome:
+    store = Store(Git.require(folder))
     cycle = store.require("read", *_STARTED)
     name = _taking_part(cycle, name)
     head = tr("For {name}, from {pin}.", name=name, pin=pinned(cycle))
@@ -34,11 +37,13 @@ def read(name: str) -> Report:
     return report(cycle, blocks, advice, participant=name, corrections=cycle.corrections, files=files)
 
 
-def submit(name: str, file: str) -> Report:
+@whole_call
+def submit(folder: Path, name: str, file: str | bytes) -> Outcome:
+    """`file` is a name as typed at the command line, or the output itself."""
     # Refuse before waiting for standard input, and do not hold the lock while waiting.
-    _taking_part(Store(Git.require()).require("submit", *_STARTED), name)
+    _taking_part(Store(Git.require(folder)).require("submit", *_STARTED), name)
     text = inputs.read_submission(file)
-    with Store.locked() as store:
+    with Store.locked(folder) as store:
         cycle = store.require("submit", *_STARTED)
         name = _taking_part(cycle, name)
         replaced = name in cycle.submissions
@@ -47,8 +52,9 @@ def submit(name: str, file: str) -> Report:
     return report(cycle, [said, _reminder(cycle)], participant=name, replaced=replaced)
 
 
-def correct(text: str) -> Report:
-    with Store.locked() as store:
+@whole_call
+def correct(folder: Path, text: str) -> Outcome:
+    with Store.locked(folder) as store:
         cycle = store.require("correct", *_STARTED)
         if not (text := text.strip()):
             raise RefusalError("ERROR", tr("The correction is empty."), tr("Give its text in quotes."))

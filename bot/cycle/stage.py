@@ -3,29 +3,34 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
 from bot.cycle import diffs, inputs, landing, trees
 from bot.cycle.model import Change, Cycle, Phase, Staged
-from bot.cycle.report import Report, listed, report
+from bot.cycle.report import listed, report
 from bot.cycle.store import Store
 from bot.language import tr
 from bot.local.git import Git
 from bot.local.merge import merge
 from bot.local.remote import Remote
 
+Pair = str | tuple[str, bytes]  # DEST=FILE as typed at the command line, or a destination and its content
+
 
 @dataclass(frozen=True)
 class Request:
-    adds: Sequence[str]
-    updates: Sequence[str]
+    adds: Sequence[Pair]
+    updates: Sequence[Pair]
     omitted: Sequence[str]
     resolved: Sequence[str]
     onto_tip: bool
 
 
-def stage(request: Request) -> Report:
-    with Store.locked() as store:
+@whole_call
+def stage(folder: Path, request: Request) -> Outcome:
+    with Store.locked(folder) as store:
         git = store.git
         cycle = store.require("stage", Phase.RUNNING, Phase.STAGED)
         if names := cycle.outstanding:
@@ -63,7 +68,7 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
         if not omitted:
             advice = tr("Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT.")
             raise RefusalError("ERROR", tr("Nothing was given to stage."), advice)
-    if sum(pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
+    if sum(isinstance(pair, str) and pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
         raise RefusalError(
             "ERROR", tr("Standard input is given for two destinations."), tr("Put one of them in a file.")
         )
@@ -74,7 +79,7 @@ def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
     changes: list[Change] = []
     for option, pairs in (("--add", request.adds), ("--update", request.updates)):
         for pair in pairs:
-            typed, file = inputs.split_pair(option, pair)
+            typed, file = inputs.split_pair(option, pair) if isinstance(pair, str) else pair
             path = inputs.destination(git.root, typed)
             _refuse_overlap(path, changes)
             before = _before(git, bases.pop(path, pin), path, new=option == "--add")
@@ -156,7 +161,7 @@ def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, t
     raise RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], tip=tip)
 
 
-def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Report:
+def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Outcome:
     added = [change.path for change in staged.changes if change.before is None]
     updated = [change.path for change in staged.changes if change.before is not None]
     diff = "".join(diffs.diff(git, change) for change in staged.changes)

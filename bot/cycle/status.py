@@ -1,11 +1,13 @@
 """`status` and `discard`. Both report which of the cycle's work has reached the remote."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
 from bot.cycle import landing
 from bot.cycle.model import Cycle, Phase
-from bot.cycle.report import Report, listed, pinned, report
+from bot.cycle.report import listed, pinned, report
 from bot.cycle.store import Store
 from bot.language import tr
 from bot.local.git import Git
@@ -19,8 +21,9 @@ class Pushed:
     note: str = ""
 
 
-def status() -> Report:
-    store = Store(Git.require())
+@whole_call
+def status(folder: Path) -> Outcome:
+    store = Store(Git.require(folder))
     if not (cycle := store.load()):
         return report(None, [tr("Phase: idle. No cycle is open.")], in_repository=[], only_here=[])
     pushed = _pushed(store, cycle)
@@ -70,8 +73,9 @@ def status() -> Report:
     )
 
 
-def discard() -> Report:
-    with Store.locked() as store:
+@whole_call
+def discard(folder: Path) -> Outcome:
+    with Store.locked(folder) as store:
         cycle = store.require("discard", Phase.PREPARED, Phase.RUNNING, Phase.STAGED)
         pushed = _pushed(store, cycle)
         copy = store.end(cycle, "discarded")

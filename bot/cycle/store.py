@@ -25,8 +25,8 @@ class Store:
 
     @classmethod
     @contextmanager
-    def locked(cls) -> Iterator["Store"]:
-        store = cls(Git.require())
+    def locked(cls, folder: Path) -> Iterator["Store"]:
+        store = cls(Git.require(folder))
         with store.file.locked():
             yield store
 

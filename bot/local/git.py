@@ -47,8 +47,8 @@ class Git:
         return cls(root, common_dir)
 
     @classmethod
-    def require(cls) -> "Git":
-        if git := cls.find():
+    def require(cls, folder: Path | None = None) -> "Git":
+        if git := cls.find(folder):
             return git
         raise RefusalError("ERROR", tr("This folder is not in a git working tree."), tr("Run this in a clone."))
 
