@@ -19,7 +19,9 @@ import sqlalchemy as sa
 from bot.server.store.tables import inbox
 
 HANDOFF = str(Path(sys.executable).with_name("handoff"))
-_SETTINGS = re.compile(r"APP_ID|PRIVATE_KEY.*|WEBHOOK_SECRET|HOST|PORT|DATABASE_URL|HANDOFF_.*|GH_.*|GITHUB_.*")
+_SETTINGS = re.compile(
+    r"APP_ID|PRIVATE_KEY.*|WEBHOOK_SECRET|HOST|PORT|DATABASE_URL|(HANDOFF|GH|GITHUB|CLAUDE|CODEX)_.*"
+)
 
 
 def clean_environment():

@@ -12,8 +12,9 @@ def main() -> None:
     try:
         data = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape"))
         from bot.folder.guard.calls import handle
-        from bot.folder.guard.protocol import read_call
+        from bot.folder.guard.protocol import announce_session, read_call
 
+        announce_session(data)
         result = handle(read_call(data))
     except Exception as error:  # the message is not translated, because the catalogue may be what failed
         print(f"handoff-hook: this call was not checked ({type(error).__name__}: {error})", file=sys.stderr)

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bot.local.session import chosen_session
+
 
 class Kind(Enum):
     SHELL = auto()
@@ -52,8 +54,8 @@ _BY_TOOL = {
 
 def read_call(data: Any) -> Call:
     event, tool = data["hook_event_name"], data.get("tool_name")
-    session = data.get("conversation_id") or data["session_id"]
-    owner = f"{session}/{data['agent_id']}" if data.get("agent_id") else str(session)
+    session = _session(data)
+    owner = f"{session}/{data['agent_id']}" if data.get("agent_id") else session
     given = data.get("tool_input") or data
     cwd = Path(data.get("cwd") or (data.get("workspace_roots") or ["."])[0])
     cwd /= given.get("workdir") or given.get("working_directory") or "."
@@ -77,6 +79,19 @@ def read_call(data: Any) -> Call:
     return call._replace(
         texts=tuple(text for text in given.values() if posts and isinstance(text, str) and "/handoff" in text)
     )
+
+
+def announce_session(data: Any) -> None:
+    """Before a call to Handoff's MCP server, leaves word for it of the session that makes the call."""
+    is_ours = str(data.get("tool_name")).startswith("mcp__handoff__")
+    if is_ours and data["hook_event_name"] == "PreToolUse" and data.get("tool_use_id"):
+        from bot.local.callers import leave_session
+
+        leave_session(str(data["tool_use_id"]), _session(data))
+
+
+def _session(data: Any) -> str:
+    return chosen_session() or str(data.get("conversation_id") or data["session_id"])
 
 
 def is_cursor(data: Any) -> bool:
