@@ -1,5 +1,7 @@
 """How a call ends. A refusal is an outcome like any other, so that a caller has no exceptions to handle."""
 
+import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
@@ -10,6 +12,7 @@ from bot.language import tr
 
 Arguments = ParamSpec("Arguments")
 FAILURES = (RefusalError, UnreadableError, OSError)
+_NOT_WRITABLE = re.compile("Read-only file system|Operation not permitted|Permission denied(?! \\()")
 
 
 class UsageError(Exception):
@@ -29,7 +32,7 @@ class Outcome:
 
     @classmethod
     def of_failure(cls, error: RefusalError | UnreadableError | OSError) -> Self:
-        refusal = _as_refusal(error)
+        refusal = _blaming_the_sandbox(_as_refusal(error))
         lines = [f"MUTATION = {refusal.mutation}", refusal.cause, tr("Next: {step}", step=refusal.next_step)]
         details = {"mutation": refusal.mutation, "error": refusal.cause, "next": refusal.next_step}
         return cls.of(refusal.status, lines, details | refusal.details)
@@ -64,3 +67,22 @@ def _as_refusal(error: RefusalError | UnreadableError | OSError) -> RefusalError
         cause = f"{error.strerror}: {error.filename}."
         return RefusalError("ERROR", cause, tr("Check the path and its permissions, then try again."))
     return error
+
+
+def _blaming_the_sandbox(refusal: RefusalError) -> RefusalError:
+    """Names Codex's sandbox, and the way to work from it, if it explains the failure."""
+    offline = os.environ.get("CODEX_SANDBOX_NETWORK_DISABLED")
+    # On Linux, a sandbox that allows the network sets no variable of its own.
+    read_only = os.environ.get("CODEX_THREAD_ID") and "Read-only file system" in refusal.cause
+    confined = offline or os.environ.get("CODEX_SANDBOX") or read_only
+    if confined and refusal.status in ("ERROR", "UNVERIFIED") and _NOT_WRITABLE.search(refusal.cause):
+        cause = tr("This ran in Codex's sandbox, where `.git` and the home folder are read-only.")
+    elif offline and refusal.status == "UNVERIFIED":
+        cause = tr("This ran in Codex's sandbox, which has no network.")
+    else:
+        return refusal
+    step = tr(
+        "Use the tools of the `handoff` MCP server, such as `resume`, `accept` and `push`, which run outside the "
+        "sandbox. If the tool is missing, ask the user to run `handoff init codex`, or to run this command."
+    )
+    return RefusalError(refusal.status, f"{refusal.cause} {cause}", step, mutation=refusal.mutation, **refusal.details)

@@ -11,6 +11,7 @@ from bot.cli.cycle import cycle
 from bot.cli.folder import folder
 from bot.cli.handover import accept, check, push, resume, template
 from bot.cli.init import init
+from bot.cli.mcp import mcp
 from bot.cli.parse import parse
 from bot.cli.patches import finish, sync, to
 from bot.cli.server import doctor, reindex, serve, worker
@@ -45,6 +46,7 @@ for command in (
     report,
     cycle,
     folder,
+    mcp,
     config,
     serve,
     worker,

@@ -1,0 +1,1 @@
+"""The MCP server: the same calls as the command line, as tools."""

@@ -1,0 +1,105 @@
+"""The tools with which agents hand work over. A function's docstring is the description that the model reads."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.agent import gate, listing, patches
+from bot.agent import push as pushing
+from bot.agent import resume as resuming
+from bot.agent import start as starting
+from bot.agent.outcome import Outcome
+from bot.agent.selection import Selection
+
+Repo = Annotated[str | None, Field(description="OWNER/NAME. Default: the checkout's remote.")]
+Pull = Annotated[int | None, Field(ge=1, description="Default: the branch's pull request.")]
+Header = Annotated[str | None, Field(description="The path of a file to read the header from, instead of GitHub.")]
+Expect = Annotated[str | None, Field(description="The commit that you were handed.")]
+
+
+def list_(folder: Path, repo: Sequence[str] = (), all: bool = False) -> Outcome:
+    """Show all work in flight, in the checkout's repository or in each OWNER/NAME of `repo`. `all` adds what ended in
+    the last two weeks."""
+    return listing.list_work(folder, repo, ended=all)
+
+
+def resume(folder: Path, session: str, id: str | None = None, repo: Repo = None, pr: Pull = None) -> Outcome:
+    """Get the brief for the work item `id`, or for the branch's pull request. Call this first."""
+    return resuming.resume(folder, session, id, selection=Selection(repo, pr))
+
+
+def start(
+    folder: Path,
+    session: str,
+    issue: Annotated[int | None, Field(ge=1)] = None,
+    header: Header = None,
+    again: bool = False,
+    repo: Repo = None,
+) -> Outcome:
+    """Claim the plan in an `issue` or a `header` file, and switch to its branch. `again` starts a successor to a plan
+    that was started before."""
+    return starting.start(folder, session, issue=issue, again=again, selection=_selection(repo, None, header))
+
+
+def check(
+    folder: Path,
+    session: str,
+    action: str | None = None,
+    expect: Expect = None,
+    header: Header = None,
+    repo: Repo = None,
+    pr: Pull = None,
+) -> Outcome:
+    """Run the gate against the remote branch as it is now, and ask whether `action` (such as merge) is allowed."""
+    return gate.check(folder, session, action, expect=expect, selection=_selection(repo, pr, header))
+
+
+def accept(
+    folder: Path, session: str, expect: Expect = None, header: Header = None, repo: Repo = None, pr: Pull = None
+) -> Outcome:
+    """Pass the gate, and pin the commit, work item, executor and role for this session. Call this before you edit."""
+    return gate.accept(folder, session, expect=expect, selection=_selection(repo, pr, header))
+
+
+def push(
+    folder: Path, session: str, force: bool = False, header: Header = None, repo: Repo = None, pr: Pull = None
+) -> Outcome:
+    """Push your commits, unless anyone else has pushed since you accepted, and update the header. `force` pushes a
+    rebased branch, and needs the grant force-push."""
+    return pushing.push(folder, session, force=force, selection=_selection(repo, pr, header))
+
+
+def sync(folder: Path, session: str, sha: str | None = None, repo: Repo = None, pr: Pull = None) -> Outcome:
+    """Show what came since the header's commit. Given the head's `sha`, move the header and your pin to it."""
+    return patches.sync(folder, session, sha, selection=Selection(repo, pr))
+
+
+def to(
+    folder: Path,
+    session: str,
+    executor: str,
+    role: str | None = None,
+    allow: Annotated[Sequence[str], Field(description="What they may do. Default: the role's, or nothing.")] = (),
+    next: Annotated[str | None, Field(description="What they should do next.")] = None,
+    note: Annotated[str, Field(description="Why, what was tried, what was found.")] = "",
+    repo: Repo = None,
+    pr: Pull = None,
+) -> Outcome:
+    """Hand the work to `executor`. Every earlier session loses its pin, this one too."""
+    return patches.hand_to(
+        folder, session, executor, role=role, allow=allow, next_action=next, note=note, selection=Selection(repo, pr)
+    )
+
+
+def finish(folder: Path, session: str, receipt: str, repo: Repo = None, pr: Pull = None) -> Outcome:
+    """Say in `receipt` what was done. This ends the grants."""
+    return patches.finish(folder, session, receipt, selection=Selection(repo, pr))
+
+
+def _selection(repo: str | None, pr: int | None, header: str | None) -> Selection:
+    return Selection(repo, pr, None if header is None else Path(header))
+
+
+TOOLS = (list_, resume, start, check, accept, push, sync, to, finish)

@@ -1,0 +1,41 @@
+import os
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from tests.agent.conftest import team  # noqa: F401
+from tests.cycle.conftest import world  # noqa: F401
+from tests.harness import HANDOFF
+
+
+class Chat:
+    """The SDK's own client, connected to a real `handoff mcp` process."""
+
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def result(self, tool, arguments=None, meta=None):
+        return self.portal.call(partial(self.client.call_tool, tool, arguments, 60, meta=meta))
+
+    def __call__(self, tool, status="OK", meta=None, **arguments):
+        result = self.result(tool, arguments, meta)
+        assert not result.is_error, result.content
+        assert result.structured_content["status"] == status, result.content
+        return result.structured_content
+
+
+@pytest.fixture
+def connect(tmp_path):
+    """Starts a server for a folder, from outside that folder."""
+    with ExitStack() as stack:
+        portal = stack.enter_context(start_blocking_portal())
+
+        def start(folder, **settings):
+            arguments, env = ["mcp", "--folder", str(folder)], {**os.environ, **settings}
+            server = StdioServerParameters(command=str(HANDOFF), args=arguments, env=env, cwd=tmp_path)
+            return Chat(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server))))
+
+        yield start
