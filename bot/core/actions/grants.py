@@ -11,7 +11,7 @@ QUALIFIERS = frozenset({Kind.NEGATION, Kind.EXCEPT, Kind.CONDITION, Kind.CONDITI
 _BRANCH = r"(?:origin[-/])?(?P<branch>[a-z0-9][a-z0-9./-]*?)"
 _TARGETS = (
     re.compile(
-        rf"(?P<action>.{{1,30}}?)-(?:to|into|on|(?=origin-))-?(?:the-)?(?:branch-)?{_BRANCH}(?:-branch)?(?:-only)?"
+        rf"(?P<action>.{{1,30}}?)-(?:to|into|onto|on|(?=origin-))-?(?:the-)?(?:branch-)?{_BRANCH}(?:-branch)?(?:-only)?"
     ),
     re.compile(rf"{_BRANCH}-?(?:ブランチ)?(?:への|へ|に)-?(?P<action>.{{1,30}})"),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from bot.core.actions.grants import QUALIFIERS
-from bot.core.actions.vocabulary import CHECKS, TRUNKS, Kind
+from bot.core.actions.vocabulary import CHECKS, LOCAL_WRITES, REMOTE_WRITES, TRUNKS, UNFORCED, WRITING, Kind
 from bot.core.actions.words import COMMON_ACTIONS, Word, hyphenated, kinds_of, outside_conditions, words_in
 
 _ON_A_BRANCH = frozenset({"push", "force-push", "commit", "edit"})
@@ -26,6 +26,8 @@ def prohibited_by(item: str, branch: str) -> set[str]:
     words = words_in(_BRACKET.sub(_unless_permission, item))
     if (everything := _everything(words)) is not None:
         return everything
+    if writes := _writes(words):
+        return writes
     main = outside_conditions(words)
     parts = _parts(_with_paths(main if _VERBS & kinds_of(main) else words))
     kinds = kinds_of(main)
@@ -43,6 +45,8 @@ def prohibited_by(item: str, branch: str) -> set[str]:
                 prohibited.add(action)
         neighbour = neighbour if is_bare else part
     if Kind.ALSO in kinds and "force-push" in prohibited and any(word.action == "push" for word in main[:2]):
+        prohibited.add("push")
+    if "force-push" in prohibited and any(part[-1].text in UNFORCED for part in parts):
         prohibited.add("push")
     return _with_force(prohibited)
 
@@ -68,14 +72,29 @@ def _unless_permission(bracket: re.Match[str]) -> str:
 
 
 def _everything(words: Sequence[Word]) -> set[str] | None:
-    """The actions in `everything` or `all except review`. None for any other item."""
+    """The actions in `everything`, `all except review` or `レビュー以外`. None for any other item."""
     kinds = kinds_of(words) - PLAIN - {Kind.CONDITION}
     actions = {word.action for word in words if word.action}
-    first = next((word for word in words if word.kind not in PLAIN), None)
-    is_exception = kinds == {Kind.EXCEPT, Kind.ACTION} and first is not None and first.kind is Kind.EXCEPT
-    if Kind.ALL in kinds_of(words) and (is_exception or not kinds) and Kind.NEGATION not in kinds_of(words[1:]):
+    content = [word for word in words if word.kind not in PLAIN]
+    is_exception = kinds == {Kind.EXCEPT, Kind.ACTION}
+    if is_exception and content[-1].kind is Kind.EXCEPT and not content[-1].text.isascii():
         return set(COMMON_ACTIONS - actions)
-    return None
+    # "Anything not allowed" adds nothing, unlike `すべて禁止`.
+    is_negated = any(word.kind is Kind.NEGATION and word.text.isascii() for word in words[1:])
+    is_rest = (is_exception and content[0].kind is Kind.EXCEPT) or not kinds
+    return set(COMMON_ACTIONS - actions) if Kind.ALL in kinds_of(words) and is_rest and not is_negated else None
+
+
+def _writes(words: Sequence[Word]) -> set[str]:
+    """The actions in `any write operation`. `GitHubへの書き込み` leaves the checkout alone. Empty for other items."""
+    others = [word for word in words if word.text not in WRITING]
+    if len(others) == len(words) or not kinds_of(others) <= PLAIN | {Kind.TO, Kind.PLACE}:
+        return set()
+    texts = {word.text for word in others}
+    if not texts.isdisjoint({"file", "files", "code", "local", "ファイル", "コード", "ローカル"}):
+        return {"edit"}
+    is_remote = not texts.isdisjoint({"github", "remote", "origin", "リモート"})
+    return set(REMOTE_WRITES if is_remote else REMOTE_WRITES | LOCAL_WRITES)
 
 
 def _with_paths(words: Sequence[Word]) -> list[Word]:

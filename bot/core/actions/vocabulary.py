@@ -44,17 +44,21 @@ ACTIONS = {
     "push": "push pushes pushed pushing プッシュ",
     "force-push": "forcepush forcepushes forcepushing",
     "rebase": "rebase rebases rebased rebasing リベース",
-    "review": "review reviews reviewed reviewing レビュー",
+    "review": "review reviews reviewed reviewing read-only-review レビュー",
     "approve": "approve approves approved approving approval approvals 承認 アプルーブ",
-    "merge": "merge merges merged merging automerge automerging マージ",
+    "merge": "merge merges merged merging automerge automerging squash-merge squash-and-merge land land-the-pr "
+    "landing-the-pr landing-this-pr landing-prs マージ スカッシュマージ への取り込み への取込 に取り込む への統合",
     "deploy": "deploy deploys deployed deploying deployment deployments redeploy redeploying redeployment "
-    "デプロイ デプロイメント 本番反映 本番へ反映 本番に反映 本番への反映 本番環境への反映 本番適用",
+    "デプロイ デプロイメント 本番反映 本番へ反映 本番に反映 本番への反映 本番環境への反映 本番適用 本番への適用 "
+    "本番環境への適用 本番環境に適用 本番環境に反映 本番投入 ship-to-production shipping-to-production ship-to-prod "
+    "shipping-to-prod",
     "release": "release releases released releasing リリース",
     "test": "test tests tested testing テスト",
 }
 
 WORDS = {
-    Kind.CHANGE: "change changes changing modify modifies modifying modification modifications 変更 修正 改変 書き換え",
+    Kind.CHANGE: "change changes changing modify modifies modifying modification modifications implement "
+    "implementing implementation write-code writing-code write-files writing-files 変更 修正 改変 書き換え 実装",
     Kind.VERB: "delete deleting deletion remove removing removal skip skipping disable disabling bypass bypassing "
     "ignore ignoring weaken weakening amend amending rewrite rewriting revert reverting drop dropping dismiss "
     "dismissing squashing touch touching 削除 省略 スキップ 無効化 無視 改ざん",
@@ -81,8 +85,9 @@ WORDS = {
     "source codebase work pr prs pull-request pull-requests action actions operation operations of kind whatsoever "
     "at for now yet today here strictly ever under circumstances unit suite 's の を が で この 本 する します して "
     "し こと 行う 行い 行わ 実行 実施 作成 操作 作業 のみ だけ です ください 直接 直 通常 追加 新規 一切 絶対 "
-    "ファイル コード ソース プルリクエスト プルリク 内容 単体",
-    Kind.ALL: "all any anything everything every すべて 全て 全部 あらゆる",
+    "ファイル コード ソース プルリクエスト プルリク 内容 単体 "
+    "fast-forward ff-only as-needed as-necessary as-required 必要に応じて 適宜",
+    Kind.ALL: "all any anything everything every すべて 全て 全部 あらゆる 全操作 全作業 全アクション",
     Kind.BOTH: "both each either above いずれも どちらも 両方 上記",
     Kind.BELOW: "below the-following 以下 下記",
     Kind.ALSO: "including included incl even too especially 含む 含め",
@@ -110,7 +115,7 @@ WORDS = {
     "生成物 設定 ワークフロー マイグレーション スキーマ データ 依存 ドキュメント スクリプト ノート 履歴 メッセージ "
     "コンフリクト ディレクトリ フォルダ 配下 無関係 スコープ 仕様",
     # These hold a shorter word of this table without having its meaning.
-    Kind.UNKNOWN: "if-needed if-necessary as-needed when-needed as-required 必要に応じて 名前 前回 前提 後続 最後 "
+    Kind.UNKNOWN: "if-needed if-necessary when-needed non-fast-forward への統合テスト 名前 前回 前提 後続 最後 "
     "今後 時間 時刻 一時 同時 可視 認可 マージン コンテスト",
 }
 
@@ -118,4 +123,10 @@ WORDS = {
 CHECKS = frozenset({"review", "approve", "test"})
 # These publish the work. A place changes their meaning: "merge into this branch" is not the pull request's merge.
 FINAL = frozenset({"merge", "deploy", "release"})
+# Alone, these stand for every action that changes something: "any write operation". "Write tests" does not.
+WRITING = frozenset({"write", "writes", "writing", "mutation", "mutations", "mutating", "書き込み", "書込み", "書込"})
+REMOTE_WRITES = FINAL | {"push", "force-push", "approve"}
+LOCAL_WRITES = frozenset({"edit", "commit", "rebase"})
+# Beside a forced push, these name the other kind: "normal or force push".
+UNFORCED = frozenset({"normal", "regular", "ordinary", "plain", "non-force", "通常"})
 TRUNKS = frozenset({"main", "master", "trunk", "develop"})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from bot.core.actions.vocabulary import ACTIONS, CHECKS, FINAL, WORDS, Kind
+from bot.core.actions.vocabulary import ACTIONS, CHECKS, FINAL, WORDS, WRITING, Kind
 from bot.core.names import id_key
 
 COMMON_ACTIONS = frozenset(ACTIONS)
@@ -19,6 +19,7 @@ class Word(NamedTuple):
 _KNOWN = {text: Word(text, kind) for kind, texts in WORDS.items() for text in texts.split()} | {
     text: Word(text, Kind.ACTION, action) for action, texts in ACTIONS.items() for text in texts.split()
 }
+_KNOWN |= {text: Word(text, Kind.UNKNOWN) for text in WRITING}
 # A piece is an English word, a file name, or any other single character. Japanese words are runs of pieces.
 _PIECE = re.compile(r"[a-z]++n't|'s\b|\.?[a-z0-9]++(?:\.[a-z0-9]++)*+|~~|[^\s_`\"'“”「」.。!\ufe0f-]")
 _BY_PIECES = {tuple(_PIECE.findall(text)): word for text, word in _KNOWN.items()}
@@ -90,7 +91,8 @@ def outside_conditions(words: Sequence[Word]) -> list[Word]:
         elif word.kind is Kind.CONDITION_END and terms is None:
             _drop_terms(kept)
         elif terms is not None:
-            if word.kind is not Kind.CLOSE and not (terms and _is_deed(word)):
+            is_sign = not kept[-1].text[0].isalpha()  # `⚠ merge` marks the merge, and is no condition about one.
+            if word.kind is not Kind.CLOSE and not ((terms or is_sign) and _is_deed(word)):
                 terms += [word] if word.kind is not Kind.FILLER else []
                 continue
             kept += [_KNOWN["or"]] if word.action else []

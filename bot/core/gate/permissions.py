@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.actions.grants import is_withheld, target_of
 from bot.core.actions.prohibitions import PLAIN, names_custom, prohibited_by
-from bot.core.actions.vocabulary import ACTIONS, Kind
+from bot.core.actions.vocabulary import ACTIONS, TRUNKS, Kind
 from bot.core.actions.words import COMMON_ACTIONS, hyphenated, kinds_of, words_in
 from bot.core.gate.location import Location
 from bot.core.header.fold import GRANTS, PROHIBITIONS
@@ -72,9 +72,13 @@ def _listed(item: str, location: Location) -> set[str]:
 
 
 def _granted_by(item: str, location: Location) -> list[str]:
-    """The item's own name and, for `push to BRANCH` on that branch or `merge to BASE`, the action too."""
+    """The item's own name and, for `push to BRANCH` on that branch or `merge to BASE`, the action too.
+
+    A rebase onto the base or a trunk is the ordinary rebase.
+    """
     action, branch = target_of(item) or ("", "")
     live = {"merge": location.base, **dict.fromkeys(("push", "force-push", "commit", "edit"), location.branch)}
+    live["rebase"] = branch if branch in TRUNKS else location.base
     return [action, item] if branch and branch == hyphenated(live.get(action) or "") else [item]
 
 

@@ -54,7 +54,7 @@ def read_item(text: str) -> Item:
     if _SELF_CONTAINED.match(text) and (text.endswith("?") or "-(" in text or not (found and is_bare(words))):
         return Item(text, withheld=is_withheld(action_name(text)))
     item = _reach(text, words, found) if found else Item(text, withheld=outside != text)
-    if outside != text and Kind.BOTH in kinds_of(words_in(text)):
+    if outside != text and (Kind.BOTH in kinds_of(words_in(text)) or any(map(_limits_all, BRACKET.findall(text)))):
         item.backward = True
     item.forward |= text.startswith("(")
     if item.withheld and Kind.BELOW in kinds_of(words) and Kind.ACTION not in kinds_of(outside_conditions(words)):
@@ -70,6 +70,14 @@ def read_item(text: str) -> Item:
     elif label and text.endswith(":"):
         item.withheld = item.forward = item.label = True
     return item
+
+
+def _limits_all(bracket: str) -> bool:
+    """Whether a bracket is about the whole list: `all require approval`, but not `all else is forbidden`."""
+    words = words_in(bracket)
+    if len(words) < 2 or words[0].kind is not Kind.ALL or words[1].kind is Kind.UNKNOWN or words[1].action == "test":
+        return False
+    return bool(qualifiers_in(words)) and is_bare(words)
 
 
 def _is_whole(text: str) -> bool:

@@ -32,6 +32,8 @@ _ITEM_END = re.compile(
 )
 _SEPARATOR = re.compile(rf"({WHOLE})|[,、;。|]")
 _SQUARE = re.compile(r"[\[【]([^\[\]【】]++)[\]】](?!\()")
+_ARROW = re.compile(r"→|⇒|->")
+_STEPS = COMMON_ACTIONS - FINAL - {"review", "approve"}  # `review → merge` may be a condition.
 _UP_TO = re.compile(r"まで(?:可|ok)?$")  # `pushまで` means "up to and including the push".
 
 
@@ -164,7 +166,12 @@ def _refers_to_all(text: str) -> bool:
 
 
 def _apart(text: str) -> list[str]:
-    """Takes off a bracket that changes nothing, or that only rules out something else: `push (no merge)`."""
+    """Takes off a bracket that changes nothing, or that only rules out something else: `push (no merge)`.
+
+    Also parts the steps of `edit → commit → push`.
+    """
+    if len(steps := _ARROW.split(text)) > 1 and _STEPS.issuperset(action_name(step.strip()) for step in steps):
+        return [step.strip() for step in steps]
     found = BRACKET.search(text)
     if not found or found.end() < len(text) or text.startswith("(") or "-(" in text:
         return [text]

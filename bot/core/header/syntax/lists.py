@@ -18,6 +18,7 @@ _ITEM = re.compile(rf"(?:{WHOLE}|[^,;、，；､])++")
 _JOINT = re.compile(rf"{WHOLE}|( ?[/・] ?+(?![のを内配以])| and | ?[&+と|] ?|および|及び)")
 _ADJACENT_CODE = re.compile(r"(?<=`) (?=`)")
 _BOLD = re.compile(r"(?<![/*])\*\*(?!/)")
+_BRANCH_NAME = re.compile(r"(?:(?P<usual>feat|feature|fix|bugfix|hotfix|chore)|[a-z0-9.-]++)/[\w./*-]++$")
 _LONGEST_NAME = 100
 
 
@@ -32,12 +33,19 @@ def prohibited_items(lines: list[str]) -> list[str]:
     after_branch = False
     for item in list_items(lines):
         kinds = kinds_of(words_in(item))
-        if after_branch and Kind.BRANCH in kinds and kinds <= {Kind.BRANCH, Kind.JOIN, Kind.PLACE, Kind.FILLER}:
+        if after_branch and _is_branch(item, kinds):
             names[-1] += f"/{item_name(item)}"
         elif found := actions_in(item):
             names += found
-            after_branch = kinds >= {Kind.ACTION, Kind.BRANCH}
+            after_branch = kinds >= {Kind.ACTION, Kind.BRANCH} or target_of(found[-1]) is not None
     return names
+
+
+def _is_branch(item: str, kinds: set[Kind]) -> bool:
+    if Kind.BRANCH in kinds and kinds <= {Kind.BRANCH, Kind.JOIN, Kind.PLACE, Kind.FILLER}:
+        return True
+    found = _BRANCH_NAME.match(undecorated(item))
+    return found is not None and (bool(found["usual"]) or kinds.isdisjoint({Kind.ACTION, Kind.CHANGE}))
 
 
 def actions_in(item: str) -> list[str]:
