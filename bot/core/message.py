@@ -74,6 +74,8 @@ class Topic(Enum):
     HEADER_IN_COMMENT = auto()
     HEADER_IN_CODE = auto()
     PROSE_KEY = auto()
+    REPORTED_KEY = auto()
+    PROPOSED_KEY = auto()
     SYNC_MID_LINE = auto()
     UNCLEAR_GRANT = auto()
     UNCLEAR_PROHIBITION = auto()

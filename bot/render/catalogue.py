@@ -122,6 +122,14 @@ SENTENCES = {
         "{key} on line {line} reads as part of a report, so it changed nothing; "
         "if it should count, write `{field}`, or add `WORK_ITEM_ID`."
     ),
+    Topic.REPORTED_KEY: N_(
+        "{key} on line {line} reads as code, data or the result of a check, so it changed nothing; "
+        "a header has plain lines like `{field}: value`."
+    ),
+    Topic.PROPOSED_KEY: N_(
+        "{key} on line {line} reads as a request to someone else, so it changed nothing; "
+        "whoever decides on `{field}` can post it without that sentence."
+    ),
     Topic.SYNC_MID_LINE: N_(
         "The `/handoff sync` on line {line} did nothing, because it does not start the line; "
         "once you have read what changed, send it on a line of its own, without backticks."

@@ -1,17 +1,18 @@
 """Find the handoff header in a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
+from bot.core.header.asides import set_aside, with_superseded_quoted
 from bot.core.header.model import ACTION_FIELDS, MARKER_FIELDS, Field, Header, Reading
 from bot.core.header.syntax.blocks import Block, Line, scan, unquoted
 from bot.core.header.syntax.characters import MAX_TEXT_BYTES, break_escaped, is_too_long, narrow, tidy
-from bot.core.header.syntax.fences import holds_code
-from bot.core.header.syntax.fields import build_header, is_header
+from bot.core.header.syntax.fences import holds_code, is_statement
+from bot.core.header.syntax.fields import build_header, is_header, states_id
 from bot.core.header.syntax.keys import field_meant, field_misspelt, field_named, is_deliberate, is_verbatim
-from bot.core.header.syntax.reports import without_prose
+from bot.core.header.syntax.reports import restricts, with_renamed_prohibitions, without_reports
 from bot.core.header.syntax.runs import Entry, find_runs
 from bot.core.header.syntax.values import is_empty, says_none, shown
 from bot.core.message import Message, Topic
@@ -21,6 +22,7 @@ __all__ = ["MAX_TEXT_BYTES", "near_misses", "read_header"]
 _MAX_NEAR_MISSES = 5
 _SHORTEST_MARKER = len("WorkItemID:")
 _SYNC = re.compile(r"/handoff:? ++sync:? ++`?[0-9a-f]{7}", re.IGNORECASE)
+_SHOWS_CODE: dict[Block, Callable[[str], bool]] = {Block.FENCE_START: holds_code, Block.FENCED: is_statement}
 _UNREAD = {
     Block.UNDER_QUOTE: Topic.HEADER_UNDER_QUOTE,
     Block.QUOTE: Topic.HEADER_IN_QUOTE,
@@ -35,7 +37,7 @@ def read_header(text: str, *, expected: bool = False) -> Reading:
     """
     if is_too_long(text):
         return Reading(None, (Topic.TEXT_TOO_LONG(limit=MAX_TEXT_BYTES),))
-    lines = list(scan(tidy(text)))
+    lines = list(with_superseded_quoted(list(scan(tidy(text)))))
     reading = _first_header(lines, expected)
     return replace(reading, notes=(*reading.notes, *islice(_buried_syncs(lines), 1)))
 
@@ -45,22 +47,34 @@ def _first_header(lines: list[Line], expected: bool) -> Reading:
     strays: list[Entry] = []
     prose: list[Entry] = []
     report: list[Entry] = []
-    runs = map(without_prose, find_runs(lines))
+    aside = set_aside(lines)
+    above = _lines_above(lines)
+    runs = (
+        without_reports(with_renamed_prohibitions(run), above.get(run[0].number, ""), expected=expected)
+        for run in filter(None, find_runs(lines))
+    )
     for run, dropped in runs:
         if not is_header(run):
             strays += run
-            prose = prose or (dropped if is_header(dropped) else [])
+            prose = prose or (dropped if is_header(dropped) or any(map(_reports_on_prohibitions, dropped)) else [])
         elif not any(entry.shape.field and not entry.only_adds for entry in run):
             report += run
             prose += dropped
         else:
-            header = build_header(run + [entry for entry in report if entry.shape.field is Field.PROHIBITED_ACTIONS])
+            # Paragraphs may have cut the header in two. A part with an ID of its own is another header.
+            rest = [other for other, _ in runs if is_header(other)]
+            parts = [entry for other in rest if not states_id(other) for entry in other]
+            added = _added([*report, *parts, *aside])
+            header = build_header(run + added)
             notes = [*near_misses(run, header), *_prose_note(dropped)]
-            if later := next((other for other, _ in runs if is_header(other)), None):
+            held = {entry.number for entry in added}
+            unread = ([entry for entry in other if entry.shape.field and entry.number not in held] for other in rest)
+            if later := next(filter(None, unread), None):
                 notes.append(Topic.LATER_HEADER(line=_start(later)))
             return Reading(header, (*notes, *_unread(lines, Block.UNDER_QUOTE)))
-    if report:
-        return Reading(build_header(report), _prose_note(prose))
+    if report := report + _added(aside):
+        has_more = any(entry.shape.field is not Field.PROHIBITED_ACTIONS for entry in aside)
+        return Reading(build_header(report), (*_prose_note(prose), *(_unread(lines, Block.QUOTE) if has_more else ())))
     slips = islice(_near_misses(strays, None, expected), _MAX_NEAR_MISSES)
     notes = [*slips] or [*islice(_handover_without_marker(strays), 1)]
     notes += _prose_note(prose)
@@ -70,15 +84,37 @@ def _first_header(lines: list[Line], expected: bool) -> Reading:
     return Reading(None, (*notes, *hidden), attempted=bool(notes))
 
 
+def _reports_on_prohibitions(entry: Entry) -> bool:
+    return entry.shape.field is Field.PROHIBITED_ACTIONS and not is_empty(entry.value)
+
+
+def _added(entries: list[Entry]) -> list[Entry]:
+    """The prohibitions among the entries, as additions."""
+    prohibitions = (entry for entry in entries if entry.shape.field is Field.PROHIBITED_ACTIONS)
+    return [replace(entry, only_adds=True) for entry in prohibitions if entry.only_adds or restricts(entry)]
+
+
+def _lines_above(lines: list[Line]) -> dict[int, str]:
+    """For each line's number, the line before it that is not a fence's first. A label stands above itself."""
+    above, last = {}, ""
+    for number, block, text, _ in lines:
+        above[number] = text if " " in text and text.rstrip().endswith(":") else last
+        if block is not Block.FENCE_START:
+            last = text if block is Block.TEXT else ""
+    return above
+
+
 def _prose_note(entries: list[Entry]) -> tuple[Message, ...]:
-    """One note on keys that were written as prose. It names a marker if there is one."""
+    """One note on keys that were only talked about. It names a marker if there is one."""
     entry = min(entries, key=lambda entry: entry.shape.field not in MARKER_FIELDS, default=None)
-    return (Topic.PROSE_KEY(key=shown(entry.shape.key), line=entry.number, field=entry.shape.field),) if entry else ()
+    if not entry or not entry.doubt:
+        return ()
+    return (entry.doubt(key=shown(entry.shape.key), line=entry.number, field=entry.shape.field),)
 
 
 def _in_code(lines: list[Line]) -> Iterator[Message]:
     """A note, if a fence of source code holds what looks like a real header."""
-    if not any(block is Block.FENCE_START and holds_code(text) for _, block, text, _ in lines):
+    if not any(_SHOWS_CODE[block](text) for _, block, text, _ in lines if block in _SHOWS_CODE):
         return
     for run in find_runs(lines, in_code_too=True):
         if is_header([entry for entry in run if entry.shape.key.isupper() and ":" in entry.shape.body]):

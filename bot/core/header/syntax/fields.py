@@ -18,8 +18,9 @@ from bot.core.header.syntax.grant_items import is_yes_label
 from bot.core.header.syntax.grant_lists import granted_items
 from bot.core.header.syntax.keys import is_other_name
 from bot.core.header.syntax.lines import split_at_breaks
-from bot.core.header.syntax.lists import MAX_LIST_LENGTH, list_items, prohibited_items
+from bot.core.header.syntax.lists import MAX_LIST_LENGTH, list_items
 from bot.core.header.syntax.placeholders import has_remark, is_no_id, is_not_yet, is_unchanged
+from bot.core.header.syntax.prohibition_lists import stated_prohibitions
 from bot.core.header.syntax.runs import Entry
 from bot.core.header.syntax.values import is_empty, plain, says_none, shown, without_remarks
 from bot.core.message import Message, Topic
@@ -55,6 +56,12 @@ def is_header(entries: Sequence[Entry]) -> bool:
 
 def states_id(entries: Iterable[Entry]) -> bool:
     return any(any(_read(entry)) for entry in entries if entry.shape.field is Field.WORK_ITEM_ID)
+
+
+def prohibitions_of(entry: Entry) -> tuple[str, ...] | None:
+    """The items of an entry for `PROHIBITED_ACTIONS`. None if they cannot be read."""
+    stated = _read(entry)
+    return None if stated.problem else tuple(stated.value or ())
 
 
 def build_header(entries: Iterable[Entry]) -> Header:
@@ -159,10 +166,9 @@ def _read_actions(name: Field, lines: list[str]) -> Stated:
     items = list_items(lines)
     if name is Field.AUTHORIZED_ACTIONS:
         return Stated(tuple(dict.fromkeys(granted_items(lines))) or None, is_revocation=any(map(says_none, items)))
-    # "unchanged, plus deploy" keeps the earlier prohibitions.
-    unchanged = any(map(is_unchanged, items))
-    names = [item for item in prohibited_items(lines) if has_remark(item) or not is_unchanged(item)]
-    return Stated(tuple(dict.fromkeys(names)) or None, None, any(map(says_none, items)), unchanged)
+    names, adds = stated_prohibitions(lines)
+    is_revocation = not adds and any(map(says_none, [*lines, *items]))
+    return Stated(tuple(dict.fromkeys(names)) or None, None, is_revocation, adds)
 
 
 def _read_list(name: Field, lines: list[str]) -> Stated:
@@ -171,7 +177,7 @@ def _read_list(name: Field, lines: list[str]) -> Stated:
         lines = [plain(line) for line in lines]
     if len(lines) == 1 and is_unchanged(lines[0]) and not has_remark(lines[0]):
         return Stated(None, is_unchanged=True)
-    if len(lines) == 1 and is_empty(lines[0]):
+    if len(lines) == 1 and is_empty(lines[0]) and name is not Field.PROHIBITED_ACTIONS:
         return Stated(None, is_revocation=name in ACTION_FIELDS and says_none(lines[0]))
     if name in ACTION_FIELDS:
         return _read_actions(name, lines)

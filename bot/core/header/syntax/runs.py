@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from bot.core.actions.words import COMMON_ACTIONS, action_name
 from bot.core.header.model import ACTION_FIELDS, FREE_TEXT_FIELDS, LIST_FIELDS, MARKER_FIELDS, SHA_FIELDS, Field
 from bot.core.header.syntax.blocks import Block, Line
-from bot.core.header.syntax.fences import holds_code
+from bot.core.header.syntax.fences import holds_code, is_assignment, is_statement, is_unlabelled
 from bot.core.header.syntax.grant_lists import qualifies_list
 from bot.core.header.syntax.keys import is_verbatim
 from bot.core.header.syntax.lines import Kind, Shape, shapes_of
 from bot.core.header.syntax.lists import MAX_LIST_LENGTH
+from bot.core.header.syntax.prohibition_lists import is_introduction, is_order, names_action
 from bot.core.header.syntax.values import ends_like_sentence, is_empty, plain, says_none, without_remarks
+from bot.core.message import Topic
 from bot.core.names import read_sha
 
 _FOOTER = re.compile(
@@ -22,7 +24,8 @@ _SEPARATOR = re.compile(r"[,;/、，；／]")
 _BACKTICKED = re.compile(r"`[^`]++`$")
 _ID_LIKE = re.compile(r"[\d_-]")
 _ONE_TOKEN_FIELDS = SHA_FIELDS | {Field.WORK_ITEM_ID}
-_EVERYDAY_WORDS = frozenset((Field.PR, Field.BRANCH, Field.REPOSITORY, Field.ROLE))
+EVERYDAY_WORDS = frozenset((Field.PR, Field.BRANCH, Field.REPOSITORY, Field.ROLE))
+_MOST_SENTENCES = 100
 _BLOCK_SCALARS = frozenset(("|", "|-", "|+", ">", ">-", ">+", "["))
 
 
@@ -35,6 +38,8 @@ class Entry:
     more: list[Shape] = field(default_factory=list)
     section: int = 0  # counts the headings and rules above it
     only_adds: bool = False  # Its prohibitions join the earlier ones and do not replace them.
+    is_assignment: bool = False  # `KEY = [...]` in a fence with no label, which may be source code
+    doubt: Topic | None = None  # why it is only a report
 
     @property
     def value(self) -> str:
@@ -54,9 +59,12 @@ def find_runs(lines: Iterable[Line], *, in_code_too: bool = False) -> Iterator[l
         if block is Block.FENCE_START or block is Block.FENCE_END:
             run.fence(is_start=block is Block.FENCE_START)
             in_code = in_code_fence = block is Block.FENCE_START and not in_code_too and holds_code(text)
+            run.is_unlabelled = block is Block.FENCE_START and not in_code_too and is_unlabelled(text)
         elif block is Block.QUOTE or block is Block.UNDER_QUOTE:
             run.interrupt()
         elif block is not Block.COMMENT:
+            if run.is_unlabelled and not (run.fence_has_keys and run.fields) and is_statement(text):
+                in_code = in_code_fence = True
             for shape in known.get(text) or known.setdefault(text, shapes_of(text)):
                 if shape.kind is Kind.FENCE and not in_code_fence:
                     in_code = not in_code_too and holds_code(shape.body)
@@ -84,6 +92,7 @@ class _Run:
         self.section = 0
         self.in_fence = False
         self.fence_has_keys = False
+        self.is_unlabelled = False  # The open fence names no language.
 
     def end(self) -> None:
         if self.entries:
@@ -148,6 +157,7 @@ class _Run:
             self.section += after_blank and not shape.value
             self.is_interrupted = not self.fields.isdisjoint(MARKER_FIELDS)
         entry.section = self.section
+        entry.is_assignment = self.is_unlabelled and is_assignment(shape.body)
         self.entries.append(entry)
         self.open = None if shape.is_row else entry
         self.fence_has_keys = self.in_fence
@@ -170,7 +180,7 @@ def _without_other_sections(entries: list[Entry]) -> list[Entry]:
     fields = {entry.shape.field for entry in own}
     if fields.isdisjoint(MARKER_FIELDS):
         return entries
-    foreign = _EVERYDAY_WORDS | fields
+    foreign = EVERYDAY_WORDS | fields
     return [e for e in entries if own[0].section <= e.section <= own[-1].section or e.shape.field not in foreign]
 
 
@@ -185,6 +195,8 @@ def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
     """Whether a line that is no field belongs to the value of the entry above it."""
     key, name = entry.shape, entry.shape.field
     is_nested = line.indent > key.indent or (line.is_bullet and not key.is_bullet)
+    if name is Field.PROHIBITED_ACTIONS and _words_prohibition(entry, line, after_blank):
+        return True
     if line.is_row or (line.kind is Kind.PAIR and not _may_be_value(entry, line, is_nested)):
         return False
     if name in _ONE_TOKEN_FIELDS:
@@ -209,6 +221,19 @@ def _continues(entry: Entry, line: Shape, after_blank: bool) -> bool:
         is_sibling = line.is_bullet and not is_nested
         return is_nested or not (is_sibling or _FOOTER.match(line.body))
     return entry.awaits_value and not (_is_prose(line, is_apart=False) or _FOOTER.match(line.body))
+
+
+def _words_prohibition(entry: Entry, line: Shape, after_blank: bool) -> bool:
+    """Whether a sentence below `PROHIBITED_ACTIONS` is part of its value. After a blank line it must be an order."""
+    if line.is_row or is_verbatim(line.key) or _FOOTER.match(line.body) or len(entry.more) > _MOST_SENTENCES:
+        return False
+    if is_order(line.body):
+        return not (after_blank and entry.value)
+    if line.is_bullet:
+        is_listed = bool(entry.more) and entry.more[-1].is_bullet and is_introduction(entry.more[0].body)
+        return is_listed or is_introduction(entry.more[-1].body if entry.more else entry.value)
+    is_first = entry.awaits_value and (entry.shape.is_title or not after_blank)
+    return is_first and line.kind is Kind.TEXT and names_action(line.body)
 
 
 def _may_be_value(entry: Entry, line: Shape, is_nested: bool) -> bool:

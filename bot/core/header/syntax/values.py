@@ -11,7 +11,7 @@ _WRAPPERS = (
 _OPENERS = frozenset("`" + "".join(opener for opener, _ in _WRAPPERS))
 _CODE = re.compile(r"(`{1,3}+)((?:(?!\1).)++)\1$")
 _ESCAPE = re.compile(r"(?<!\\)\\++(?=[_*\[\]|#<>~()-])")
-_REMARK = r"(?: ?\(.*\)| ?【.*】| (?:--?|#|//|→) .*| ?[※。].*)?[.。]?$"
+_REMARK = r"(?P<remark> ?\(.*\)| ?【.*】| (?:--?|#|//|→) .*| ?[※。].*)?[.。]?$"
 _NOTHING = (
     r"none(?: yet)?|nothing(?: yet)?|no actions?|n/a|n\.a|not applicable|null|nil|\[ ?\]"
     r"|(?:特に|該当|現時点では?|現状)?(?:なし|無し|ありません)|ナシ|ない|無い?"
@@ -51,6 +51,13 @@ def says_none(value: str) -> bool:
 def is_empty(value: str) -> bool:
     folded = id_key(value)
     return bool(_IS_UNFILLED.match(folded) or _SAYS_NONE.match(folded))
+
+
+def remark_on_empty(value: str) -> str:
+    """What follows a placeholder, without the bracket or sign that sets it off."""
+    folded = id_key(value)
+    found = _SAYS_NONE.match(folded) or _IS_UNFILLED.match(folded)
+    return (found["remark"] or "").strip(" ()【】-#/→※。.") if found else ""
 
 
 def without_remarks(value: str) -> str:
