@@ -6,8 +6,8 @@ import pytest
 
 from bot.folder.gate import briefing, judging
 from tests.agent.conftest import BRANCH
-from tests.folder.sessions import Session, hook_process
-from tests.harness import header
+from tests.folder.sessions import Session, hook_process, sh
+from tests.harness import HANDOFF, header
 
 POLICY = "commands: {deploy: [./deploy.sh, npm run deploy]}\n"
 
@@ -203,3 +203,47 @@ def test_when_there_is_no_brief_or_a_short_one(team, gh, monkeypatch, case):
     session.event("SessionStart")
     assert ("pay-1" in session.heard) == ("were not read" in session.heard) == (case == "hangs later")
     assert case != "default branch" or gh.calls == []
+
+
+def test_a_change_of_branch_within_the_command_is_followed(hooked):
+    agent, session = hooked()
+    for command in (
+        "git switch -c new && git commit -m x && git push -u origin HEAD",
+        "git checkout main && git pull && git push",
+    ):
+        assert session.asks(command) is None, command
+    agent.git("switch", "main")
+    for command, said in {
+        f"git switch {BRANCH} && git rebase main && git push -f origin HEAD": "BLOCKED_AUTHORITY",
+        "gh pr checkout 1 && gh pr merge --squash": "BLOCKED_AUTHORITY",
+        "git checkout - && git push": "Name it literally",
+        "gh pr list -q .number | xargs -n1 gh pr merge": "Name it literally",
+        "git pull && ./deploy.sh": "separate commands",
+    }.items():
+        assert said in (session.asks(command) or ""), command
+
+
+def test_a_scratch_branch_does_not_free_a_deploy_and_spellings_are_told_apart(hooked):
+    agent, session = hooked("commands: {deploy: [./deploy.sh, npm run deploy, npx vercel --prod, make deploy]}")
+    agent.git("switch", "-c", "scratch")
+    for command in (
+        "./deploy.sh",
+        "bash -euo pipefail deploy.sh",
+        "npm run-script deploy",
+        "npx -y vercel@latest --prod",
+    ):
+        assert "BLOCKED_AUTHORITY" in (session.asks(command) or ""), command
+    for command in ("bash -n deploy.sh", "make -n deploy", "npm run test -- deploy", "npx vercel"):
+        assert session.asks(command) is None, command
+
+
+@pytest.mark.parametrize("place", ["another branch", "detached", "another worktree"])
+def test_the_offered_line_pushes_the_same_commit_from_anywhere(hooked, team, place):
+    agent, session = hooked()
+    agent.git("switch", *(["--detach"] if place == "detached" else ["-c", "fix"]))
+    if place == "another worktree":
+        agent.git("worktree", "add", team.folder / "work tree", BRANCH)
+    sha = agent.commit()
+    line = session.asks(f"git push origin HEAD:{BRANCH}").rpartition("Next: ")[2]
+    sh(agent.folder, f"export HANDOFF_SESSION=agent; {line.replace('handoff ', f'{HANDOFF} ')}")
+    assert team.tip == sha

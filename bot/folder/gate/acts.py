@@ -2,18 +2,17 @@
 
 import os
 import re
-import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bot.core.header.slash_commands import read_commands
+from bot.folder.gate.listed import runs
 from bot.folder.gate.watch import watch_of
 from bot.folder.rules.options import Options, read_options
 from bot.folder.shell.call import UNKNOWN, Call
 from bot.folder.shell.git_calls import expand_alias, global_options, settings_of
-from bot.folder.shell.programs import calling, started_by
 from bot.folder.shell.reader import read_calls
 from bot.folder.shell.triage import GIT_HARMLESS
 from bot.local.git import Git
@@ -22,7 +21,8 @@ _MOST_ALIASES = 5
 _PUSH = "force,f force-with-lease? dry-run,n delete,d all branches mirror tags repo= push-option,o= receive-pack= exec="
 _GH = "repo,R= body,b= body-file,F= subject,t= author-email,A= match-head-commit= disable-auto"
 _GH_API = "method,X= raw-field,f= field,F= input= header,H= jq,q= template,t= hostname="
-_RUN_A_SCRIPT = re.compile(r"(?:ba|z|da|k)?sh|source|\.|python[\d.]*|node|ruby|perl")
+_SWITCH = "create,c,b= force-create,C,B= orphan= detach,d track,t? conflict="
+_MOVES_HEAD = frozenset({"checkout", "switch", "pull", "merge", "rebase", "reset", "commit", "cherry-pick", "revert"})
 
 
 class Push(NamedTuple):
@@ -30,6 +30,7 @@ class Push(NamedTuple):
     remote: str | None  # as it was named
     branch: str | None  # on the remote; None for the one that the checkout is about
     action: str  # push, force-push or delete-branch
+    source: str  # what is pushed, as git would be given it
 
 
 class Merge(NamedTuple):
@@ -44,37 +45,47 @@ class Listed(NamedTuple):
 
     git: Git
     action: str
+    after_move: bool  # An earlier part of the command moves HEAD, so the checkout cannot be judged yet.
 
 
 class Approval(NamedTuple):
     git: Git
 
 
-Act = Push | Merge | Listed | Approval
+class Unclear(NamedTuple):
+    """A push or merge whose branch or pull request is known only once the command runs."""
+
+    git: Git
+
+
+Act = Push | Merge | Listed | Approval | Unclear
+# By working tree, for those whose HEAD the command has moved: the branch or pull request that is then checked out.
+Moves = dict[Path, str | None]
 
 
 def acts_of(command: str, cwd: Path) -> list[tuple[Act, str | None]]:
     """Each act, with the HANDOFF_SESSION that it would run under."""
     calls = read_calls(command, os.path.realpath(cwd), {**os.environ, "OLDPWD": UNKNOWN})
-    return [(act, call.variables.get("HANDOFF_SESSION")) for call in calls for act in _acts(call, command, 0)]
+    moves: Moves = {}
+    return [(act, call.variables.get("HANDOFF_SESSION")) for call in calls for act in _acts(call, command, moves, 0)]
 
 
 def approves(text: str) -> bool:
     return any(command.name == "approve" for command in read_commands(text.replace("\\n", "\n")))
 
 
-def _acts(call: Call, command: str, depth: int) -> Iterator[Act]:
+def _acts(call: Call, command: str, moves: Moves, depth: int) -> Iterator[Act]:
     if call.program == "git":
-        yield from _git_acts(call, command, depth)
+        yield from _git_acts(call, command, moves, depth)
     if not (git := _tree(call.folder)):
         return
     if call.program in ("gh", "curl") and any(map(approves, _texts_sent(call, command))):
         yield Approval(git)
     if call.program == "gh":
-        yield from _merges(call, git)
+        yield from _merges(call, git, moves)
     for action, lines in (watch_of(git).commands or {}).items():
-        if any(_runs(call, line) for line in lines):
-            yield Listed(git, action)
+        if any(runs(call, line) for line in lines):
+            yield Listed(git, action, git.root in moves)
 
 
 def _tree(folder: str) -> Git | None:
@@ -82,24 +93,44 @@ def _tree(folder: str) -> Git | None:
     return Git.find(next(filter(os.path.isdir, (known, *known.parents))))
 
 
-def _git_acts(call: Call, command: str, depth: int) -> Iterator[Act]:
+def _git_acts(call: Call, command: str, moves: Moves, depth: int) -> Iterator[Act]:
     given, call, verb = global_options(call)
     git_dir = dict(given).get("--git-dir") or call.variables.get("GIT_DIR")
     if not verb or not (git := _tree(str(Path(call.folder, git_dir or ".")))):
         return
     settings = git.config | settings_of(given, call)
     if verb == "push":
-        yield from _pushes(git, read_options(call.arguments, _PUSH), settings)
+        yield from _pushes(git, read_options(call.arguments, _PUSH), settings, moves)
+    elif verb in _MOVES_HEAD:
+        now = moves.get(git.root, git.branch())
+        moves[git.root] = _switched_to(git, call, now) if verb in ("checkout", "switch") else now
     elif verb not in GIT_HARMLESS and depth < _MOST_ALIASES and (alias := settings.get(f"alias.{verb.lower()}")):
         for meant in expand_alias(alias, [part for part in given if part[0] != "-C"], call, str(git.root)):
-            yield from _acts(meant, command, depth + 1)
+            yield from _acts(meant, command, moves, depth + 1)
 
 
-def _pushes(git: Git, options: Options, settings: dict[str, str]) -> Iterator[Push]:
+def _switched_to(git: Git, call: Call, now: str | None) -> str | None:
+    """None for a detached HEAD. `git checkout` may also be given paths, and then stays where it is."""
+    options = read_options(call.arguments, _SWITCH)
+    if made := options.value("create") or options.value("force-create") or options.value("orphan"):
+        return made
+    if options.after or len(options.before) != 1:
+        return None if options.has("detach") else now
+    name = options.before[0]
+    if UNKNOWN in name or name == "-" or name.startswith("@{"):
+        return UNKNOWN
+    if options.has("track"):
+        return name.partition("/")[2]
+    if not options.has("detach") and git.text("for-each-ref", f"refs/heads/{name}", f"refs/remotes/*/{name}"):
+        return name
+    return None if git.commit(name) else now if os.path.lexists(Path(call.folder, name)) else name
+
+
+def _pushes(git: Git, options: Options, settings: dict[str, str], moves: Moves) -> Iterator[Push | Unclear]:
     if options.has("dry-run", "help"):
         return
     remote, *refspecs = options.operands or [options.value("repo") or ""]
-    local = git.branch()
+    local = moves.get(git.root, git.branch())
     if options.has("all", "branches", "mirror") or any("*" in spec or spec.lstrip("+") == ":" for spec in refspecs):
         force = "+" * any(spec.startswith("+") for spec in refspecs)
         refspecs = [force + name for name in git.text("for-each-ref", "--format=%(refname)", "refs/heads").split()]
@@ -121,10 +152,16 @@ def _pushes(git: Git, options: Options, settings: dict[str, str]) -> Iterator[Pu
         forced = spec.startswith("+") or options.has("force", "force-with-lease", "mirror")
         action = "delete-branch" if options.has("delete") or not source else "force-push" if forced else "push"
         branch = local if name in ("HEAD", "@") or UNKNOWN in name else re.sub("^(refs/)?heads/", "", name)
-        yield Push(git, None if UNKNOWN in remote else remote or None, branch, action)
+        if branch and (UNKNOWN in branch or branch.startswith("#")):
+            yield Unclear(git)
+        else:
+            source = (
+                local or "HEAD" if source in ("HEAD", "@") or UNKNOWN in source else source.removeprefix("refs/heads/")
+            )
+            yield Push(git, None if UNKNOWN in remote else remote or None, branch, action, source)
 
 
-def _merges(call: Call, git: Git) -> Iterator[Merge]:
+def _merges(call: Call, git: Git, moves: Moves) -> Iterator[Merge | Unclear]:
     repository = call.variables.get("GH_REPO")
     if call.arguments[:1] == ["api"]:
         options = read_options(call.arguments, _GH_API)
@@ -132,17 +169,17 @@ def _merges(call: Call, git: Git) -> Iterator[Merge]:
         if path and (options.value("method") or "").upper() == "PUT":
             fields = (field for name in ("raw-field", "field") for field in options.given.get(name, ()))
             sha = next((field[4:] for field in fields if field.startswith("sha=")), None)
-            yield Merge(git, _known(path[2]), repository if "{" in path[1] else _known(path[1]), sha)
+            named = repository if "{" in path[1] else _known(path[1])
+            yield Unclear(git) if UNKNOWN in path[2] else Merge(git, path[2], named, sha)
         return
     options = read_options(call.arguments, _GH)
-    if options.operands[:2] == ["pr", "merge"] and not options.has("help", "disable-auto"):
-        selector = _known("".join(options.operands[2:3]))
-        yield Merge(
-            git,
-            selector,
-            _known(options.value("repo") or repository or ""),
-            _known(options.value("match-head-commit") or ""),
-        )
+    selector = "".join(options.operands[2:3])
+    if options.operands[:2] in (["pr", "checkout"], ["pr", "co"]):
+        moves[git.root] = f"#{selector}" if selector.isdecimal() else UNKNOWN if ":" in selector else selector
+    elif options.operands[:2] == ["pr", "merge"] and not options.has("help", "disable-auto"):
+        selector = selector or moves.get(git.root) or ""
+        named, expected = options.value("repo") or repository or "", options.value("match-head-commit") or ""
+        yield Unclear(git) if UNKNOWN in selector else Merge(git, selector or None, _known(named), _known(expected))
 
 
 def _known(word: str) -> str | None:
@@ -169,23 +206,3 @@ def _texts_sent(call: Call, command: str) -> Iterator[str]:
                 yield path.read_text(errors="replace") if path.is_file() else ""
     if any(word.startswith(("--body-file", "-F", "--input")) for word in call.arguments):
         yield re.sub("""["']""", "\n", command)  # The command may itself write the file.
-
-
-def _runs(call: Call, line: str) -> bool:
-    """Whether the call is this command line, with any further arguments, or is an interpreter that runs it."""
-    try:
-        wanted = calling(shlex.split(line), call)
-    except ValueError:
-        return False
-    wanted = (started_by(wanted) or [wanted])[0]
-    program, *words = _as_script(call)
-    wanted_program, *wanted_words = _as_script(wanted)
-    rest = iter(words)
-    return program == wanted_program and all(word in rest for word in wanted_words)
-
-
-def _as_script(call: Call) -> list[str]:
-    operands = [word for word in call.arguments if not word.startswith("-")]
-    if _RUN_A_SCRIPT.fullmatch(call.program) and operands:
-        return [operands[0].rpartition("/")[2], *call.arguments[call.arguments.index(operands[0]) + 1 :]]
-    return [call.program, *call.arguments]

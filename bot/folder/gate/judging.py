@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from pathlib import Path
 from threading import Thread
 from typing import TypeVar
 
 from bot.agent.outcome import FAILURES, Outcome
 from bot.agent.pins import pins_of_session
 from bot.core.refusal import RefusalError, UnreadableError
-from bot.folder.gate.acts import Act, Approval, acts_of, approves
+from bot.folder.gate.acts import Act, Approval, Unclear, acts_of, approves
 from bot.folder.gate.watch import POLICY_PATH, watch_of
 from bot.folder.guard.protocol import Call
 from bot.language import tr
@@ -25,7 +26,7 @@ def gate_command(call: Call) -> tuple[bool, list[str]]:
     deadline = time.monotonic() + GATE_SECONDS
     for act, named_session in dict.fromkeys(acts_of(call.command, call.cwd)):
         session = named_session or call.owner.partition("/")[0]  # A subagent shares its parent's pin.
-        if is_gated(act.git, session) and (objection := _objection(act, session, deadline)):
+        if is_gated(act.git, session) and (objection := _objection(act, session, call.cwd, deadline)):
             if not watch_of(act.git).observe:
                 return True, [tr("Handoff stopped this command, and none of it was run."), objection]
             said += [tr("Handoff would stop this command, but the policy only observes."), objection]
@@ -57,14 +58,16 @@ def within(seconds: float, work: Callable[[], Result]) -> Result:
     return result.result(max(seconds, 0))
 
 
-def _objection(act: Act, session: str, deadline: float) -> str | None:
+def _objection(act: Act, session: str, cwd: Path, deadline: float) -> str | None:
     """Where live state cannot be read, only a session that has accepted this work is stopped."""
     if isinstance(act, Approval):
         return _no_approving()
+    if isinstance(act, Unclear):
+        return tr("It is not clear which branch or pull request this is about. Name it literally, and run it again.")
     from bot.folder.gate.questions import Asking  # GitHub's libraries are slow to load
 
     try:
-        asking = Asking(act, session)
+        asking = Asking(act, session, cwd)
     except RefusalError:  # There is no remote, or no branch, so there is no header either.
         return None
     try:

@@ -21,19 +21,21 @@ from bot.core.gate.report import Report
 from bot.core.header.model import Field
 from bot.core.lineage import reference_in
 from bot.folder.gate.acts import Listed, Merge, Push
-from bot.folder.gate.watch import watch_of
 from bot.language import tr
+from bot.local.git import Git
 from bot.local.remote import Remote
 
 
 class Asking:
     """Making one uses only the clone, so that the session's pin is known even if GitHub then hangs."""
 
-    def __init__(self, act: Push | Merge | Listed, session: str) -> None:
-        self._act, self._session = act, session
+    def __init__(self, act: Push | Merge | Listed, session: str, cwd: Path) -> None:
+        self._act, self._session, self._cwd = act, session, cwd
         checkout = _checkout_for(act, session)
         self._checkout: Checkout | None = checkout
         self.pin = checkout.pinned if checkout.pinned and checkout.pinned.sha else self._own_pin(checkout)
+        if isinstance(act, Listed):  # Off its own branch, a deploy is about the work that the session last accepted.
+            self.pin = self.pin or next((pin for pin in pins_of_session(act.git, session) if pin.number), None)
         if self.pin and self.pin.header_file and not isinstance(act, Merge):
             self._checkout = replace(checkout, selection=Selection(header=Path(self.pin.header_file)))
         if isinstance(act, Push) and not _is_works_remote(act, checkout):
@@ -52,11 +54,9 @@ class Asking:
         ):
             return None
         if source is None:
-            return (
-                _use_handoff(checkout, act, None)
-                if isinstance(act, Push) and self.pin and act.action != "delete-branch"
-                else None
-            )
+            is_pinned_push = isinstance(act, Push) and self.pin and act.action != "delete-branch"
+            return _use_handoff(checkout, act, None, self._cwd) if isinstance(act, Push) and is_pinned_push else None
+        checkout = self._checkout or checkout  # Finding the source may have selected a pull request.
 
         pin = Pins(checkout, self._session, source.branch, source.number).load()
         action = "merge" if isinstance(act, Merge) else act.action
@@ -66,6 +66,8 @@ class Asking:
         report = source.judge(question)
         if report.case.fold.header is None and not (isinstance(act, Push) and pin):
             return None
+        if isinstance(act, Listed) and act.after_move:
+            return tr("It changes the checkout and then acts on it. Run the two as separate commands.")
         if action == "push" and pin is None and not _speaks_of_actions(report):
             return None
         if not report.decision.verdict.passes:
@@ -76,7 +78,7 @@ class Asking:
                 "The gate passes. Run it again with `{option}`, so that only that commit can be merged.", option=option
             )
         if isinstance(act, Push) and action != "delete-branch":
-            return _use_handoff(checkout, act, None if pin else report.case.location.head)
+            return _use_handoff(checkout, act, None if pin else report.case.location.head, self._cwd)
         return None
 
     def _own_pin(self, checkout: Checkout) -> Pin | None:
@@ -94,10 +96,11 @@ class Asking:
             return None
         is_named = checkout.local_branch or checkout.pinned or checkout.selection.number
         found = find_pull(checkout, self._session) if is_named else None
-        if found or not isinstance(self._act, Listed) or not (likely := likely_pull(checkout)):
+        if found or not isinstance(self._act, Listed):
             return found
-        self._checkout = replace(checkout, selection=checkout.selection._replace(number=likely.number))
-        return find_pull(self._checkout, self._session)
+        number = self.pin.number if self.pin else (likely := likely_pull(checkout)) and likely.number
+        self._checkout = replace(checkout, selection=checkout.selection._replace(number=number or None))
+        return find_pull(self._checkout, self._session) if number else None
 
 
 def _checkout_for(act: Push | Merge | Listed, session: str) -> Checkout:
@@ -110,12 +113,7 @@ def _checkout_for(act: Push | Merge | Listed, session: str) -> Checkout:
         return replace(here, selection=here.selection._replace(number=int(named.lstrip("#"))))
     if named and named != here.local_branch:
         return replace(here, pinned=Pin(None, branch=named.rpartition(":")[2]))
-    checkout = pinned_checkout(here, session)
-    if isinstance(act, Listed) and here.local_branch == watch_of(act.git).default_branch:
-        # On the default branch, a deploy is about the pull request that the session last accepted.
-        last = next((pin for pin in pins_of_session(act.git, session) if pin.number), None)
-        return replace(here, selection=Selection(number=last.number)) if last else checkout
-    return checkout
+    return pinned_checkout(here, session)
 
 
 def _is_works_remote(push: Push, checkout: Checkout) -> bool:
@@ -131,9 +129,21 @@ def _speaks_of_actions(report: Report) -> bool:
     return bool(in_header or policy.default_actions or policy.roles is not None or policy.needs)
 
 
-def _use_handoff(checkout: Checkout, push: Push, head_to_accept: str | None) -> str:
-    """The line that does the same push through the gate."""
-    steps = [] if checkout.is_on(checkout.branch) else [shlex.join(["git", "switch", checkout.branch])]
+def _use_handoff(checkout: Checkout, push: Push, head_to_accept: str | None, cwd: Path) -> str:
+    """The line that does the same push through the gate: in the folder that has the branch, with the same commit."""
+    git, branch = checkout.git, checkout.branch
+    is_here = push.source in (git.branch(), "HEAD") and (
+        checkout.is_on(branch) if git.branch() else bool(checkout.selection.number)
+    )
+    holder = None if is_here else git.text("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{branch}")
+    folder = Path(holder or git.root)
+    steps = [] if (own := Git.find(cwd)) and own.root == folder else [shlex.join(["cd", str(folder)])]
+    if not is_here and not holder:
+        steps.append(shlex.join(["git", "switch", branch]))
+    if not is_here and push.source != branch:
+        steps.append(
+            shlex.join(["git", "merge", "--ff-only", push.source if push.source != "HEAD" else checkout.head()])
+        )
     if head_to_accept:
         steps.append(checkout.command("accept", "--expect", head_to_accept))
     steps.append(checkout.command("push", *(["--force"] if push.action == "force-push" else [])))

@@ -30,7 +30,7 @@ class Watch(NamedTuple):
 def may_be_gated(command: str, trees: list[Git]) -> bool:
     """False only when the command certainly is not. An unknown git verb may be an alias for `push`."""
     words = re.split(r"[\s;&|()`=]+", re.sub(r"""['"]|\\\n?""", "", command))
-    names = [word.rpartition("/")[2] for word in words]
+    names = [word.rpartition("/")[2].partition("@")[0] for word in words]
     verbs = {verb for name, verb in zip(names, [*words[1:], "status"], strict=True) if name == "git"}
     if (
         verbs - _BUILT_IN
