@@ -4,7 +4,7 @@ STEPS ?= 120
 BIN := .venv/bin
 OCTOKIT := build/octokit/node_modules/@octokit
 
-.PHONY: run demo test lint schemas soak bench
+.PHONY: run demo test lint schemas agents soak bench
 
 run: .venv/.runtime
 	@$(BIN)/handoff serve
@@ -26,6 +26,12 @@ schemas: .venv/.development
 	npm install --silent --prefix build/octokit --no-save --no-package-lock \
 		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
 	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github
+
+# Needs Linux and npm. Runs the hook and the MCP server inside its own copies of Claude Code and Codex, with no network.
+agents: .venv/.development
+	npm install --silent --prefix build/agents --no-save --no-package-lock \
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+	$(BIN)/python -m tests.real_tools build/agents/node_modules/.bin
 
 # SEEDS is one number or a range. With POSTGRES_BIN set, each seed also runs on PostgreSQL.
 soak: .venv/.development
