@@ -25,6 +25,7 @@ from bot.mcp.instructions import INSTRUCTIONS
 
 Tool = Callable[..., Outcome]
 _READ_ONLY = (handover.list_, handover.resume, handover.check, cycle.cycle_read, cycle.cycle_status)
+_TEXTS_IN_JSON = (handover.resume, *cycle.TOOLS)  # long ones, which must not be sent twice
 _Session = Annotated[str | None, Field(description="Leave this out, unless the user names a session.")]
 
 
@@ -61,7 +62,8 @@ def _served(tool: Tool, folder: Path) -> Callable[..., CallToolResult]:
         arguments = {spellings.get(name, name): value for name, value in given.items()}
         try:
             caller = _caller(session, context.request_context.meta or {})
-            return _result(tool(folder, **arguments, **({"session": caller} if "session" in parameters else {})))
+            outcome = tool(folder, **arguments, **({"session": caller} if "session" in parameters else {}))
+            return _result(outcome, repeat_text=tool not in _TEXTS_IN_JSON)
         except UsageError as error:
             return _result(_misused(str(error)))
         except FAILURES as error:
@@ -87,9 +89,12 @@ def _misused(cause: str) -> Outcome:
     return Outcome.of_failure(RefusalError("ERROR", cause, tr("Correct the arguments, and call the tool again.")))
 
 
-def _result(outcome: Outcome) -> CallToolResult:
+def _result(outcome: Outcome, *, repeat_text: bool = False) -> CallToolResult:
+    """Claude Code shows its model only the structured content, so advice that is only in the text is repeated there."""
     text = _sendable("\n".join([outcome.text, *outcome.remarks]))
     details = json.loads(_sendable(json.dumps(outcome.as_json, ensure_ascii=False)))
+    if repeat_text and "error" not in details:
+        details["text"] = text
     return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=details)
 
 

@@ -16,7 +16,7 @@ def test_a_handover(team, connect):
     agent = team.clone("agent")
     chat = connect(agent.folder)
     assert chat("resume", meta=FIRST) == agent.json("resume")
-    assert chat("list", all=True).keys() == agent.json("list", "--all").keys()
+    assert chat("list", all=True).keys() == {*agent.json("list", "--all"), "text"}
     assert chat("accept", meta=FIRST, expect=team.handed)["session"] == "first"
     chat("check", "BLOCKED_AUTHORITY", FIRST, action="merge")
     mine = agent.commit()
@@ -100,3 +100,11 @@ def test_other_commands_load_neither_the_sdk_nor_psutil(own_git):
     code = "import sys; from bot.cli.main import main; from bot.local.session import session_id; session_id(); "
     code += "main(['mcp', '--help'], standalone_mode=False); print({'mcp', 'psutil'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "set()"
+
+
+def test_a_client_that_reads_only_structured_content_gets_the_advice(connect, team):
+    agent = team.clone("agent")
+    agent.git("reset", "--hard", "HEAD~")
+    chat = connect(agent.folder)
+    assert "This checkout does not contain that commit" in chat("accept")["text"]
+    assert "text" not in chat("resume")
