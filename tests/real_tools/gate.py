@@ -23,6 +23,8 @@ def unasked(world, tool, _):
 def pinned(world, tool, _):
     world.hand_over()
     handed, agent = world.tip, tool(world)
+    said = agent.mcp("accept")
+    check("AUTHORIZED_ACTIONS: edit" in said, f"{tool.name}: the text of an MCP result reaches the model", said)
     allowed(agent, f"handoff accept --expect {handed} && git commit --allow-empty -m Two", "`handoff accept` passes")
     said = agent.shell("git push")
     check("Next: handoff push" in said and world.tip == handed, f"{tool.name}: `git push` is sent to Handoff", said)
