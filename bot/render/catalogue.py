@@ -63,7 +63,7 @@ SENTENCES = {
     ),
     Topic.HEAD_NOT_NAMED: N_(
         "`CURRENT_HEAD_SHA` is `{stated}`, but the head is `{head}`. "
-        "The policy allows that only to someone who names the head."
+        "Read what came since. The header needs no sync, but you must name the head to go on."
     ),
     Topic.HANDED_OVER: N_("The work has been handed to `{executor}` since this session took it up."),
     Topic.NOT_EXECUTOR: N_("You asked as `{claimed}`, but the executor is `{executor}`. Stop, and tell the user."),
