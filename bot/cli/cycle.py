@@ -1,6 +1,7 @@
 """`handoff cycle`: rebuild a chat from a pinned commit, and write its results back."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,21 @@ from bot.agent.outcome import Outcome
 from bot.cli.output import finish, json_option, session_option
 
 Many = tuple[str, ...]
+_CUES = {"準備": "prepare", "開始": "start", "反映整理": "stage", "反映開始": "apply"}
 
 
-@click.group()
+class _Steps(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, _CUES.get(cmd_name, cmd_name))
+
+
+@click.group(cls=_Steps)
 def cycle() -> None:
     """Rebuild a chat from a pinned commit, and write its results back.
 
     The phases are idle, prepared, running and staged. Only `apply` writes to the remote.
+
+    準備, 開始, 反映整理 and 反映開始 stand for prepare, start, stage and apply.
 
     \b
     Example:
@@ -33,11 +42,13 @@ def cycle() -> None:
 def step(run: Callable[..., Outcome]) -> click.Command:
     """Registers a function as a command that prints its report or refusal.
 
-    `--session` is accepted but unused, because a cycle belongs to the repository and not to a session.
+    Every step accepts `--session`, though few use it: a cycle belongs to the repository and not to a session.
     """
 
     @functools.wraps(run)
     def command(as_json: bool, session: str | None, **arguments: Any) -> None:
+        if "session" in inspect.signature(run).parameters:
+            arguments["session"] = session
         finish(as_json, run(**arguments))
 
     return json_option(session_option(cycle.command()(command)))
@@ -53,7 +64,7 @@ def step(run: Callable[..., Outcome]) -> click.Command:
     help="Whether each read asks the remote (interactive) or not (batch, the default).",
 )
 @click.option("--branch", metavar="BRANCH", help="The branch to pin. Default: the remote's default branch.")
-def prepare(names: Many, records: Many, mode: str, branch: str | None) -> Outcome:
+def prepare(names: Many, records: Many, mode: str, branch: str | None, session: str | None) -> Outcome:
     """Pin the remote branch and print the files to read, in order.
 
     They are listed in .github/handoff-context.yml.
@@ -63,8 +74,9 @@ def prepare(names: Many, records: Many, mode: str, branch: str | None) -> Outcom
       handoff cycle prepare --with judge --with critic
     """
     from bot.cycle.prepare import prepare
+    from bot.local.session import session_id
 
-    return prepare(Path(), names, records, mode, branch)
+    return prepare(Path(), names, records, mode, branch, session_id(session))
 
 
 @step
@@ -81,9 +93,12 @@ def start() -> Outcome:
 
 
 @step
-@click.argument("name")
-def read(name: str) -> Outcome:
-    """Print corrections, rules and one participant's files.
+@click.argument("name", required=False)
+@click.option("--record", "records", metavar="PATH", multiple=True, help="A file to read at the pin. Repeatable.")
+def read(name: str | None, records: Many) -> Outcome:
+    """Print corrections, rules, one participant's files and the turns so far.
+
+    Without NAME it prints the turns, or with --record the records.
 
     \b
     Example:
@@ -91,7 +106,24 @@ def read(name: str) -> Outcome:
     """
     from bot.cycle.running import read
 
-    return read(Path(), name)
+    return read(Path(), name, records)
+
+
+@step
+@click.argument("name")
+@click.argument("file", default="-")
+def say(name: str, file: str) -> Outcome:
+    """Add a turn to the conversation, from FILE or standard input.
+
+    NAME is a participant, or `owner`.
+
+    \b
+    Example:
+      echo "Why per month?" | handoff cycle say critic
+    """
+    from bot.cycle.running import say
+
+    return say(Path(), name, file)
 
 
 @step
@@ -126,12 +158,13 @@ def correct(text: str) -> Outcome:
 @step
 @click.option("--add", "adds", metavar="DEST=FILE", multiple=True, help="A new record. Repeatable.")
 @click.option("--update", "updates", metavar="DEST=FILE", multiple=True, help="A file's new content. Repeatable.")
+@click.option("--append", "appends", metavar="DEST=FILE", multiple=True, help="Lines to add to a history. Repeatable.")
 @click.option("--omit", "omitted", metavar="TEXT", multiple=True, help="Something left out on purpose. Repeatable.")
 @click.option("--onto-tip", is_flag=True, help="Merge with what the branch has gained since the pin.")
 @click.option(
-    "--resolved", metavar="DEST=COMMIT", multiple=True, help="After a conflict: your file takes in that commit's edits."
+    "--resolved", metavar="DEST=COMMIT", multiple=True, help="After a refusal: your file takes in that commit's edits."
 )
-def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Many) -> Outcome:
+def stage(adds: Many, updates: Many, appends: Many, omitted: Many, onto_tip: bool, resolved: Many) -> Outcome:
     """Choose what is written back, and show the diff.
 
     DEST starts at the repository's root, and FILE at the current folder. Staging again replaces the whole list;
@@ -143,7 +176,7 @@ def stage(adds: Many, updates: Many, omitted: Many, onto_tip: bool, resolved: Ma
     """
     from bot.cycle.stage import Request, stage
 
-    return stage(Path(), Request(adds, updates, omitted, resolved, onto_tip))
+    return stage(Path(), Request(adds, updates, appends, omitted, resolved, onto_tip))
 
 
 @step
@@ -177,9 +210,9 @@ def discard() -> Outcome:
 
 @step
 def status() -> Outcome:
-    """Show the phase, the next step, and what exists only here.
+    """Show the phase, who spoke last, the next step, and what exists only here.
 
-    With --json it includes the submitted texts.
+    With --json it includes the outputs and the turns.
 
     \b
     Example:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
-from bot.cycle import landing, trees
-from bot.cycle.model import Attempt, Cycle, Phase
+from bot.cycle import appending, landing, trees
+from bot.cycle.model import SUBJECT, Attempt, Cycle, Phase
 from bot.cycle.report import listed, report
 from bot.cycle.store import Store
 from bot.language import tr
@@ -20,7 +20,6 @@ from bot.local.git import Git, GitError
 from bot.local.remote import Remote
 
 _MOST_PUSHES = 5
-_SUBJECT = "Record the results of a cycle"
 
 
 @whole_call
@@ -33,6 +32,9 @@ def apply(folder: Path, to: str | None) -> Outcome:
         blobs = landing.staged_blobs(store.git, cycle)
         for _ in range(_MOST_PUSHES):
             tip = landing.live_tip(remote, cycle)
+            if not landing.landed(store.git, cycle, blobs, tip):
+                cycle = appending.onto(store.git, cycle, tip)
+                blobs = landing.staged_blobs(store.git, cycle)
             if done := _read_back(store, cycle, blobs, tip, to):
                 return done
             if to is None:
@@ -175,7 +177,7 @@ def _is_merged_cycle_commit(git: Git, head: str, tip: str) -> bool:
     """Whether `head` is an earlier cycle's single commit, whose files have since been merged into `tip`."""
     fields, _, message = git.run("cat-file", "commit", head).decode(errors="replace").partition("\n\n")
     parents = [line.removeprefix("parent ") for line in fields.split("\n") if line.startswith("parent ")]
-    if not message.startswith(f"{_SUBJECT}\n") or len(parents) != 1 or not git.is_ancestor(parents[0], tip):
+    if not message.startswith(f"{SUBJECT}\n") or len(parents) != 1 or not git.is_ancestor(parents[0], tip):
         return False
     paths = git.text("diff-tree", "-r", "-z", "--name-only", parents[0], head).split("\0")[:-1]
     blobs = trees.blob_ids(git, head, paths) if paths else {}
@@ -199,4 +201,4 @@ def _push(remote: Remote, cycle: Cycle, commit: str, branch: str, lease: str | N
 def _message(cycle: Cycle) -> str:
     files = "".join(f"{'Add' if change.before is None else 'Update'} {change.path}\n" for change in cycle.changes)
     who = f"Participants: {', '.join(cycle.participants)}\n" if cycle.participants else ""
-    return f"{_SUBJECT}\n\n{files}\nPinned-commit: {cycle.pin}\n{who}"
+    return f"{SUBJECT}\n\n{files}\nPinned-commit: {cycle.pin}\n{who}"

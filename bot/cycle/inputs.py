@@ -11,6 +11,7 @@ from bot.core.decoding import decode_text
 from bot.core.names import INVISIBLE, id_key
 from bot.core.refusal import RefusalError
 from bot.language import N_, tr
+from bot.local.git import Git
 from bot.render.words import words
 
 # Every spelling that some file system takes for `.git`.
@@ -40,6 +41,14 @@ def as_text(data: bytes) -> str:
     return decode_text(data).replace("\r\n", "\n")
 
 
+def shown(data: bytes) -> str | None:
+    """The file as a chat is given it, or None if it is not text."""
+    try:
+        return as_text(data)
+    except ValueError:
+        return None
+
+
 def read_bytes(file: str | bytes) -> bytes:
     """Reads a file that was named at the command line. Content that was given in its place is returned as it is."""
     if isinstance(file, bytes):
@@ -53,21 +62,31 @@ def read_bytes(file: str | bytes) -> bytes:
         ) from None
 
 
-def read_submission(file: str | bytes) -> str:
+def read_text(file: str | bytes) -> str:
+    """Reads an output, a turn or an entry for a history."""
     source = "`text`" if isinstance(file, bytes) else tr("standard input") if file == "-" else file
     try:
         text = as_text(read_bytes(file))
     except ValueError as error:
         raise RefusalError(
-            "ERROR", tr("The submission in {source} is not text.", source=source), words(error)
+            "ERROR", tr("What was given in {source} is not text.", source=source), words(error)
         ) from None
     if not text.strip():
         raise RefusalError(
             "ERROR",
-            tr("The submission in {source} is empty.", source=source),
-            tr("Give the output as FILE, or pipe it in."),
+            tr("What was given in {source} is empty.", source=source),
+            tr("Give the text as FILE, or pipe it in."),
         )
     return text
+
+
+def checkout_of(file: str | bytes, path: str) -> Git | None:
+    """Returns the working tree in which FILE is the repository's file `path`, if there is one."""
+    if isinstance(file, bytes) or file == "-":
+        return None
+    place = Path(os.path.realpath(os.path.expanduser(file)))  # noqa: PTH111
+    checkout = Git.find(place.parent) if place.is_file() else None
+    return checkout if checkout and (own := checkout.root / path).exists() and own.samefile(place) else None
 
 
 def split_pair(option: str, pair: str, second: str = "FILE") -> tuple[str, str]:

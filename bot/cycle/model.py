@@ -10,6 +10,9 @@ from pydantic import BeforeValidator, PlainSerializer
 
 from bot.language import tr
 
+SUBJECT = "Record the results of a cycle"  # of every commit that a cycle makes
+OWNER = "owner"  # may speak in any conversation
+
 Content = Annotated[
     bytes,
     BeforeValidator(lambda text: base64.b64decode(text, validate=True)),
@@ -38,10 +41,19 @@ class Document:
 
 
 @dataclass(frozen=True)
+class Speech:
+    """A turn of the conversation, or an output that was replaced."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Change:
     path: str
     before: Content | None  # what the branch must still hold; None for a new record
     after: Content
+    entry: str | None = None  # what `--append` adds; `before` and `after` then follow the branch
 
 
 @dataclass(frozen=True)
@@ -75,6 +87,9 @@ class Cycle:
     staged: Staged | None = None
     attempts: tuple[Attempt, ...] = ()
     unstaged: tuple[Change, ...] = ()  # dropped by a later `stage`, and kept for the copy made when the cycle ends
+    replaced: tuple[Speech, ...] = ()  # by a later `submit`, and kept likewise
+    turns: tuple[Speech, ...] = ()
+    session: str | None = None  # the one that ran `prepare`
 
     @property
     def phase(self) -> Phase:
@@ -86,7 +101,19 @@ class Cycle:
 
     @property
     def outstanding(self) -> list[str]:
-        return [name for name in self.participants if name not in self.submissions]
+        """The participants who have neither submitted nor spoken."""
+        heard = {*self.submissions, *(turn.name for turn in self.turns)}
+        return [name for name in self.participants if name not in heard]
+
+    @property
+    def last_speaker(self) -> str | None:
+        return self.turns[-1].name if self.turns else None
+
+    @property
+    def next_speaker(self) -> str:
+        """The participant who has been silent longest."""
+        last_turn = {turn.name: number for number, turn in enumerate(self.turns)}
+        return min(self.outstanding or self.participants, key=lambda name: last_turn.get(name, -1), default=OWNER)
 
 
 def next_step(cycle: Cycle | None) -> str:
@@ -94,9 +121,14 @@ def next_step(cycle: Cycle | None) -> str:
         return "handoff cycle prepare"
     if not cycle.started:
         return "handoff cycle start"
+    if cycle.turns and not cycle.staged:
+        name = shlex.quote(cycle.next_speaker)
+        if cycle.outstanding:
+            return tr("handoff cycle read {name}, then handoff cycle say {name} FILE", name=name)
+        return tr("handoff cycle read {name}, then handoff cycle say {name} FILE; or handoff cycle stage", name=name)
     if cycle.outstanding:
         name = shlex.quote(cycle.outstanding[0])
         return tr("handoff cycle read {name}, then handoff cycle submit {name} FILE", name=name)
     if not cycle.staged:
-        return tr("handoff cycle stage --add DEST=FILE --update DEST=FILE --omit TEXT (any of them)")
+        return tr("handoff cycle stage --add DEST=FILE --update DEST=FILE --append DEST=FILE --omit TEXT (any of them)")
     return "handoff cycle apply"

@@ -21,7 +21,9 @@ from bot.render.words import words
 
 
 @whole_call
-def prepare(folder: Path, names: Sequence[str], records: Sequence[str], mode: str, branch: str | None) -> Outcome:
+def prepare(
+    folder: Path, names: Sequence[str], records: Sequence[str], mode: str, branch: str | None, session: str
+) -> Outcome:
     with Store.locked(folder) as store:
         git = store.git
         if (earlier := store.load()) and earlier.started:
@@ -39,14 +41,16 @@ def prepare(folder: Path, names: Sequence[str], records: Sequence[str], mode: st
         files = {path for path, entry in tree.items() if entry.kind not in ("folder", "submodule")}
         documents = _documents(git, pin, tree, reading_order(context, files, taking_part, records), where)
         name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
-        cycle = Cycle(name, remote.name, branch, pin, Mode(mode), taking_part, documents)
+        cycle = Cycle(name, remote.name, branch, pin, Mode(mode), taking_part, documents, session=session)
         git.run("update-ref", PIN_REF, pin)
         store.save(cycle)
     who = ", ".join(taking_part) or tr("nobody")
     if known and not taking_part:
         who = tr("nobody (prepare again with --with NAME for any of {names})", names=", ".join(known))
     head = tr("Pinned {pin}, in {mode} mode.\nTaking part: {names}", pin=pinned(cycle), mode=mode, names=who)
-    return report(cycle, [head, *document_blocks(documents)], files=document_results(documents))
+    blocks = [_replacement(earlier, session) if earlier else "", head, *document_blocks(documents)]
+    replaced = earlier and {"session": earlier.session, "pin": earlier.pin, "participants": earlier.participants}
+    return report(cycle, blocks, files=document_results(documents), replaced=replaced)
 
 
 @whole_call
@@ -63,6 +67,18 @@ def start(folder: Path) -> Outcome:
             raise RefusalError("BLOCKED_STALE_STATE", cause, advice, pin=cycle.pin, tip=tip)
         store.save(cycle := replace(cycle, started=True))
     return report(cycle, [tr("Started on {pin}. The pin holds until the cycle ends.", pin=pinned(cycle))])
+
+
+def _replacement(earlier: Cycle, session: str) -> str:
+    pin, names = pinned(earlier), ", ".join(earlier.participants) or tr("nobody")
+    if earlier.session in (None, session):
+        return tr("This replaces the cycle that was prepared on {pin}, with {names}.", pin=pin, names=names)
+    return tr(
+        "This replaces the cycle that another session ({session}) prepared on {pin}, with {names}.",
+        session=earlier.session,
+        pin=pin,
+        names=names,
+    )
 
 
 def _live_tip(remote: Remote, branch: str | None) -> tuple[str, str]:
@@ -117,14 +133,7 @@ def _documents(
             missing=missing,
         )
     return tuple(
-        Document(section.name, section.participant, path, _text(found[path]))
+        Document(section.name, section.participant, path, inputs.shown(found[path]))
         for section in sections
         for path in section.paths
     )
-
-
-def _text(data: bytes) -> str | None:
-    try:
-        return inputs.as_text(data)
-    except ValueError:
-        return None

@@ -1,16 +1,19 @@
-"""The commands of a started cycle: `read`, `submit` and `correct`.
+"""The commands of a started cycle: `read`, `say`, `submit` and `correct`.
 
 They still work after `stage`, because staging can be repeated.
 """
 
+import difflib
 import shlex
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path, PurePosixPath
 
 from bot.agent.outcome import Outcome, whole_call
+from bot.core.names import id_key
 from bot.core.refusal import RefusalError
-from bot.cycle import inputs
-from bot.cycle.model import Cycle, Mode, Phase
+from bot.cycle import inputs, trees
+from bot.cycle.model import OWNER, Cycle, Document, Mode, Phase, Speech
 from bot.cycle.report import document_blocks, document_results, listed, pinned, report
 from bot.cycle.store import Store
 from bot.language import tr
@@ -20,21 +23,70 @@ _STARTED = (Phase.RUNNING, Phase.STAGED)
 
 
 @whole_call
-def read(folder: Path, name: str) -> Outcome:
+def read(folder: Path, name: str | None, records: Sequence[str]) -> Outcome:
+    """Gives the turns so far, with the files of `name` if there is one. With `records` alone, it gives only those."""
     store = Store(Git.require(folder))
     cycle = store.require("read", *_STARTED)
-    name = _taking_part(cycle, name)
-    head = tr("For {name}, from {pin}.", name=name, pin=pinned(cycle))
+    name = None if name is None else _speaker(cycle, name)
+    head = tr("From {pin}.", pin=pinned(cycle))
+    if name:
+        head = tr("For {name}, from {pin}.", name=name, pin=pinned(cycle))
     if cycle.mode is Mode.INTERACTIVE:
         if store.remote(cycle).tip(cycle.branch) == cycle.pin:
             head += " " + tr("The remote confirms that commit.")
         else:
             head += " " + tr("The branch has changed since; the pin holds.")
-    documents = [each for each in cycle.documents if each.section == "rules" or each.participant == name]
+    documents = [each for each in cycle.documents if name and (each.section == "rules" or each.participant == name)]
+    documents += _records(store, cycle, records)
+    turns = cycle.turns if name or not records else ()
     blocks = [listed(tr("The owner's corrections"), cycle.corrections), head, *document_blocks(documents)]
-    advice = f"handoff cycle submit {shlex.quote(name)} FILE"
-    files = document_results(documents)
-    return report(cycle, blocks, advice, participant=name, corrections=cycle.corrections, files=files)
+    blocks += [
+        "===== " + tr("turn {number}: {name}", number=number, name=turn.name) + f" =====\n{turn.text}"
+        for number, turn in enumerate(turns, 1)
+    ]
+    if not (name or records or turns):
+        blocks.append(tr("Nobody has spoken yet."))
+    details = {"files": document_results(documents), "turns": [asdict(turn) for turn in turns]}
+    advice = name and _after_reading(cycle, name)
+    return report(cycle, blocks, advice, participant=name, corrections=cycle.corrections, **details)
+
+
+def _after_reading(cycle: Cycle, name: str) -> str:
+    quoted = shlex.quote(name)
+    if cycle.turns or name not in cycle.participants:
+        return f"handoff cycle say {quoted} FILE"
+    if cycle.mode is Mode.INTERACTIVE:
+        return tr(
+            "handoff cycle submit {name} FILE, or for one turn of many, handoff cycle say {name} FILE", name=quoted
+        )
+    return f"handoff cycle submit {quoted} FILE"
+
+
+def _records(store: Store, cycle: Cycle, typed: Sequence[str]) -> list[Document]:
+    if not typed:
+        return []
+    tree = store.pinned_tree(cycle)
+    paths = list(dict.fromkeys(str(PurePosixPath(path)) for path in typed))
+    found = trees.read_files(store.git, cycle.pin, tree, [path for path in paths if path in tree])
+    if missing := [path for path in paths if path not in found]:
+        near = difflib.get_close_matches(missing[0], [path for path in tree if tree[path].kind == "file"])
+        hint = tr("Did you mean {names}?", names=tr(" or ").join(near)) + " " if near else ""
+        cause = tr("No file on {where} matches {paths}.", where=pinned(cycle), paths=", ".join(missing))
+        raise RefusalError("ERROR", cause, hint + tr("Give a file's path from the repository's root."), missing=missing)
+    return [Document("records", None, path, inputs.shown(found[path])) for path in paths]
+
+
+@whole_call
+def say(folder: Path, name: str, file: str | bytes) -> Outcome:
+    """Adds a turn. `file` is read as `submit` reads it."""
+    _speaker(Store(Git.require(folder)).require("say", *_STARTED), name)
+    text = inputs.read_text(file)
+    with Store.locked(folder) as store:
+        cycle = store.require("say", *_STARTED)
+        name = _speaker(cycle, name)
+        store.save(cycle := replace(cycle, turns=(*cycle.turns, Speech(name, text))))
+    said = tr("Saved turn {number}, by {name}.", number=len(cycle.turns), name=name)
+    return report(cycle, [said, _reminder(cycle)], participant=name, turn=len(cycle.turns))
 
 
 @whole_call
@@ -42,13 +94,16 @@ def submit(folder: Path, name: str, file: str | bytes) -> Outcome:
     """`file` is a name as typed at the command line, or the output itself."""
     # Refuse before waiting for standard input, and do not hold the lock while waiting.
     _taking_part(Store(Git.require(folder)).require("submit", *_STARTED), name)
-    text = inputs.read_submission(file)
+    text = inputs.read_text(file)
     with Store.locked(folder) as store:
         cycle = store.require("submit", *_STARTED)
         name = _taking_part(cycle, name)
-        replaced = name in cycle.submissions
+        if replaced := name in cycle.submissions:
+            cycle = replace(cycle, replaced=(*cycle.replaced, Speech(name, cycle.submissions[name])))
         store.save(cycle := replace(cycle, submissions=cycle.submissions | {name: text}))
-    said = tr("Replaced the output of {name}.", name=name) if replaced else tr("Saved the output of {name}.", name=name)
+    said = tr("Saved the output of {name}.", name=name)
+    if replaced:
+        said = tr("Replaced the output of {name}. The earlier one is kept in the cycle's copy.", name=name)
     return report(cycle, [said, _reminder(cycle)], participant=name, replaced=replaced)
 
 
@@ -65,6 +120,13 @@ def correct(folder: Path, text: str) -> Outcome:
 
 def _taking_part(cycle: Cycle, name: str) -> str:
     return inputs.participant(name, cycle.participants, tr("Participants are chosen by `prepare --with`."))
+
+
+def _speaker(cycle: Cycle, name: str) -> str:
+    if id_key(name) == OWNER and OWNER not in map(id_key, cycle.participants):
+        return OWNER
+    advice = tr("Participants are chosen by `prepare --with`. The owner speaks as `{owner}`.", owner=OWNER)
+    return inputs.participant(name, cycle.participants, advice)
 
 
 def _reminder(cycle: Cycle) -> str:

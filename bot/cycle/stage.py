@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.agent.outcome import Outcome, whole_call
 from bot.core.refusal import RefusalError
-from bot.cycle import diffs, inputs, landing, trees
+from bot.cycle import appending, diffs, inputs, landing, trees, updating
 from bot.cycle.model import Change, Cycle, Phase, Staged
 from bot.cycle.report import listed, report
 from bot.cycle.store import Store
@@ -23,6 +23,7 @@ Pair = str | tuple[str, bytes]  # DEST=FILE as typed at the command line, or a d
 class Request:
     adds: Sequence[Pair]
     updates: Sequence[Pair]
+    appends: Sequence[Pair]
     omitted: Sequence[str]
     resolved: Sequence[str]
     onto_tip: bool
@@ -39,7 +40,7 @@ def stage(folder: Path, request: Request) -> Outcome:
             raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, outstanding=names)
         if cycle.attempts:
             _refuse_if_landed(store.remote(cycle), cycle)
-        staged = _requested(store, cycle, request)
+        staged, merged = _requested(store, cycle, request)
         if request.onto_tip:
             tip = landing.live_tip(store.remote(cycle), cycle)
             tree = trees.listing(git, tip)
@@ -47,7 +48,7 @@ def stage(folder: Path, request: Request) -> Outcome:
         kept = {change.path for change in staged.changes}
         dropped = [change for change in cycle.changes if change.path not in kept]
         store.save(cycle := replace(cycle, staged=staged, unstaged=(*cycle.unstaged, *dropped)))
-    return _report(git, cycle, staged, [change.path for change in dropped])
+    return _report(git, cycle, staged, [change.path for change in dropped], merged)
 
 
 def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
@@ -59,41 +60,57 @@ def _refuse_if_landed(remote: Remote, cycle: Cycle) -> None:
         raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase)
 
 
-def _requested(store: Store, cycle: Cycle, request: Request) -> Staged:
+def _requested(store: Store, cycle: Cycle, request: Request) -> tuple[Staged, list[str]]:
+    """Returns what to stage, and the paths whose file had to be merged with the pin's version."""
     git = store.git
     omitted = tuple(text.strip() for text in request.omitted if text.strip())
-    if not (request.adds or request.updates or request.resolved):
+    given = (*request.adds, *request.updates, *request.appends)
+    if not (given or request.resolved):
         if cycle.staged and (request.onto_tip or not omitted):
-            return replace(cycle.staged, omitted=omitted or cycle.staged.omitted)
+            return replace(cycle.staged, omitted=omitted or cycle.staged.omitted), []
         if not omitted:
-            advice = tr("Give --add DEST=FILE or --update DEST=FILE; to write nothing, say why with --omit TEXT.")
+            advice = tr("Give --add, --update or --append DEST=FILE; to write nothing, say why with --omit TEXT.")
             raise RefusalError("ERROR", tr("Nothing was given to stage."), advice)
-    if sum(isinstance(pair, str) and pair.endswith("=-") for pair in (*request.adds, *request.updates)) > 1:
+    if sum(isinstance(pair, str) and pair.endswith("=-") for pair in given) > 1:
         raise RefusalError(
             "ERROR", tr("Standard input is given for two destinations."), tr("Put one of them in a file.")
         )
-    if not git.commit(cycle.pin):  # the repository was cloned again after `prepare`
-        store.remote(cycle).fetch(cycle.pin)
-    pin = trees.listing(git, cycle.pin)
+    pin = store.pinned_tree(cycle)
     bases = dict(_resolved(git, pair) for pair in request.resolved)
     changes: list[Change] = []
-    for option, pairs in (("--add", request.adds), ("--update", request.updates)):
+    merged = []
+    for option, pairs in (("--add", request.adds), ("--update", request.updates), ("--append", request.appends)):
         for pair in pairs:
             typed, file = inputs.split_pair(option, pair) if isinstance(pair, str) else pair
             path = inputs.destination(git.root, typed)
             _refuse_overlap(path, changes)
-            before = _before(git, bases.pop(path, pin), path, new=option == "--add")
-            changes.append(Change(path, before, inputs.read_bytes(file)))
+            tree = bases.get(path, pin)
+            if option == "--append":
+                change = appending.appended(path, _before(git, tree, path, new=path not in tree), _entry(path, file))
+            else:
+                change = Change(path, _before(git, tree, path, new=option == "--add"), inputs.read_bytes(file))
+            if bases.pop(path, None) is None and option == "--update":
+                as_given, change = change, updating.keeping_results(git, cycle, change, file)
+                if change != as_given:
+                    merged.append(path)
+            changes.append(change)
     if bases:
         cause = tr("--resolved names {paths}, but no file is given for that.", paths=", ".join(bases))
         raise RefusalError("ERROR", cause, tr("Repeat the whole stage command, with --update DEST=FILE."))
-    return Staged(tuple(changes), omitted)
+    return Staged(tuple(changes), omitted), merged
+
+
+def _entry(path: str, file: str | bytes) -> str:
+    if inputs.checkout_of(file, path):
+        cause = tr("{path} would be appended to itself.", path=path)
+        raise RefusalError("ERROR", cause, tr("Give --append a file with only the new lines, or use --update."))
+    return inputs.read_text(file)
 
 
 def _resolved(git: Git, pair: str) -> tuple[str, dict[str, trees.Entry]]:
     path, _, name = pair.rpartition("=")
     if not path or not (commit := git.commit(name)):
-        advice = tr("Copy it from the refusal of `stage --onto-tip`.")
+        advice = tr("Copy it from the refusal of `stage`.")
         raise RefusalError(
             "ERROR", tr("`--resolved {pair}` is not DEST=COMMIT with a known commit.", pair=pair), advice
         )
@@ -131,6 +148,8 @@ def _before(git: Git, tree: Mapping[str, trees.Entry], path: str, *, new: bool) 
 
 def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, trees.Entry]) -> Change:
     """Merges a staged change with the file's version at `tip`, or refuses if that is not possible."""
+    if moved := appending.moved(git, cycle, change, tree):
+        return moved
     path = change.path
     resolved = shlex.quote(f"{path}={tip[:12]}")
     advice = tr("Stage again with another destination for it, or without it.")
@@ -161,17 +180,20 @@ def _onto(git: Git, cycle: Cycle, change: Change, tip: str, tree: Mapping[str, t
     raise RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], tip=tip)
 
 
-def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str]) -> Outcome:
-    added = [change.path for change in staged.changes if change.before is None]
-    updated = [change.path for change in staged.changes if change.before is not None]
+def _report(git: Git, cycle: Cycle, staged: Staged, dropped: list[str], merged: list[str]) -> Outcome:
+    added = [change.path for change in staged.changes if change.before is None and not change.entry]
+    updated = [change.path for change in staged.changes if change.before is not None and not change.entry]
+    appended = [change.path for change in staged.changes if change.entry]
     diff = "".join(diffs.diff(git, change) for change in staged.changes)
     blocks = [
         listed(tr("New confirmed records"), added),
         listed(tr("Updates to state and learning"), updated),
+        listed(tr("Merged with the pin's version, which the checkout lacks"), merged),
+        listed(tr("Entries for the end of a history"), appended),
         listed(tr("Left out"), staged.omitted),
         listed(tr("Corrections, as candidates (written only if a staged file holds them)"), cycle.corrections),
         listed(tr("No longer staged (kept in the cycle's copy)"), dropped),
         diff or tr("No file is staged, so apply will end the cycle without a commit."),
     ]
     lists = {"added": added, "updated": updated, "omitted": staged.omitted, "corrections": cycle.corrections}
-    return report(cycle, blocks, None, **lists, dropped=dropped, diff=diff)
+    return report(cycle, blocks, None, **lists, appended=appended, merged=merged, dropped=dropped, diff=diff)

@@ -1,6 +1,6 @@
 """`status` and `discard`. Both report which of the cycle's work has reached the remote."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from bot.agent.outcome import Outcome, whole_call
@@ -32,6 +32,8 @@ def status(folder: Path) -> Outcome:
     here = [tr("output of {name}", name=name) for name in cycle.submissions] + [
         tr("correction: {text}", text=text) for text in cycle.corrections
     ]
+    here += [tr("replaced output of {name}", name=output.name) for output in cycle.replaced]
+    here += [tr("turn {number}: {name}", number=number, name=turn.name) for number, turn in enumerate(cycle.turns, 1)]
     if not pushed.branch:
         here += [tr("staged: {path}", path=path) for path in staged]
     head = tr(
@@ -41,6 +43,8 @@ def status(folder: Path) -> Outcome:
         mode=cycle.mode,
         names=", ".join(cycle.outstanding) or tr("nobody"),
     )
+    if cycle.turns:
+        head += "\n" + tr("Spoke last: {name}, in turn {number}", name=cycle.last_speaker, number=len(cycle.turns))
     written = staged if pushed.branch else []
     blocks = [
         head,
@@ -69,6 +73,9 @@ def status(folder: Path) -> Outcome:
         note=pushed.note or None,
         staged=staged,
         submissions=cycle.submissions,
+        replaced_outputs=[asdict(output) for output in cycle.replaced],
+        turns=[asdict(turn) for turn in cycle.turns],
+        last_speaker=cycle.last_speaker,
         corrections=cycle.corrections,
     )
 

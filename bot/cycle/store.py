@@ -8,6 +8,7 @@ from urllib.parse import quote
 from pydantic import TypeAdapter
 
 from bot.core.refusal import RefusalError
+from bot.cycle import trees
 from bot.cycle.model import Cycle, Phase, next_step
 from bot.language import tr
 from bot.local.git import Git
@@ -51,12 +52,20 @@ class Store:
             raise RefusalError("ERROR", cause, tr("Add it again: git remote add {remote} URL", remote=cycle.remote))
         return Remote(self.git, cycle.remote)
 
+    def pinned_tree(self, cycle: Cycle) -> dict[str, trees.Entry]:
+        if not self.git.commit(cycle.pin):  # the repository was cloned again after `prepare`
+            self.remote(cycle).fetch(cycle.pin)
+        return trees.listing(self.git, cycle.pin)
+
     def end(self, cycle: Cycle, outcome: str) -> Path:
         """Copies the cycle's work to a folder, ends the cycle, and returns that folder."""
         folder = self.file.path.parent / "cycles" / f"{cycle.id}-{outcome}"
         files = {f"staged/{change.path}": change.after for change in cycle.changes}
         files |= {f"unstaged/{number}/{change.path}": change.after for number, change in enumerate(cycle.unstaged, 1)}
         texts = {f"submissions/{_file_name(name)}.md": text for name, text in cycle.submissions.items()}
+        for number, output in enumerate(cycle.replaced, 1):
+            texts[f"replaced/{number}/{_file_name(output.name)}.md"] = output.text
+        texts["turns.md"] = "\n".join(f"## {turn.name}\n\n{turn.text.rstrip()}\n" for turn in cycle.turns)
         texts["corrections.md"] = "\n\n".join(cycle.corrections)
         texts["omitted.md"] = "\n\n".join(cycle.staged.omitted if cycle.staged else ())
         files |= {name: text.encode(errors="backslashreplace") for name, text in texts.items() if text}

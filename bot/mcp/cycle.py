@@ -14,13 +14,14 @@ Texts = Annotated[dict[str, str] | None, Field(description="Each file's whole te
 
 def cycle_prepare(
     folder: Path,
+    session: str,
     with_: Annotated[Sequence[str], Field(alias="with", description="The participants who take part.")] = (),
     record: Annotated[Sequence[str], Field(description="The paths of records to read too.")] = (),
     mode: Literal["batch", "interactive"] = "batch",
     branch: str | None = None,
 ) -> Outcome:
     """準備: pin the remote branch, and return the files to read, in order."""
-    return prepare.prepare(folder, with_, record, mode, branch)
+    return prepare.prepare(folder, with_, record, mode, branch, session)
 
 
 def cycle_start(folder: Path) -> Outcome:
@@ -28,14 +29,24 @@ def cycle_start(folder: Path) -> Outcome:
     return prepare.start(folder)
 
 
-def cycle_read(folder: Path, name: str) -> Outcome:
-    """Return the corrections, the rules and the files of the participant `name`."""
-    return running.read(folder, name)
+def cycle_read(
+    folder: Path,
+    name: str | None = None,
+    record: Annotated[Sequence[str], Field(description="The paths of files to read at the pin.")] = (),
+) -> Outcome:
+    """Return the corrections, the rules, the files of the participant `name` and the turns so far. Without `name`,
+    return the turns, or the files in `record`."""
+    return running.read(folder, name, record)
 
 
-def cycle_submit(folder: Path, name: str, text: str) -> Outcome:
-    """Save the output of the participant `name`."""
-    return running.submit(folder, name, text.encode())
+def cycle_submit(
+    folder: Path,
+    name: str,
+    text: str,
+    turn: Annotated[bool, Field(description="Add a turn to the conversation. `name` may then be `owner`.")] = False,
+) -> Outcome:
+    """Save the output of the participant `name`, in place of an earlier one. With `turn`, this is `cycle say`."""
+    return (running.say if turn else running.submit)(folder, name, text.encode())
 
 
 def cycle_correct(folder: Path, text: str) -> Outcome:
@@ -47,13 +58,15 @@ def cycle_stage(
     folder: Path,
     add: Texts = None,
     update: Texts = None,
+    append: Annotated[dict[str, str] | None, Field(description="Only the new lines, by each history's path.")] = None,
     omit: Annotated[Sequence[str], Field(description="What is left out on purpose.")] = (),
     onto_tip: Annotated[bool, Field(description="Merge with what the branch has gained since the pin.")] = False,
-    resolved: Annotated[Sequence[str], Field(description="After a conflict: DEST=COMMIT, from the refusal.")] = (),
+    resolved: Annotated[Sequence[str], Field(description="DEST=COMMIT, from a refusal.")] = (),
 ) -> Outcome:
-    """反映整理: choose the new files (`add`) and changed files (`update`) to write back, and return the diff. Staging
-    again replaces the whole list."""
-    return stage.stage(folder, stage.Request(_contents(add), _contents(update), omit, resolved, onto_tip))
+    """反映整理: choose the new files (`add`), changed files (`update`) and entries for histories (`append`) to write
+    back, and return the diff. Write an update from the pin's version. Staging again replaces the whole list."""
+    request = stage.Request(_contents(add), _contents(update), _contents(append), omit, resolved, onto_tip)
+    return stage.stage(folder, request)
 
 
 def cycle_apply(folder: Path, to: str | None = None) -> Outcome:
@@ -67,7 +80,7 @@ def cycle_discard(folder: Path) -> Outcome:
 
 
 def cycle_status(folder: Path) -> Outcome:
-    """Show the cycle's phase, its next step, and what exists only here."""
+    """Show the cycle's phase, who spoke last, its next step, and what exists only here."""
     return status.status(folder)
 
 

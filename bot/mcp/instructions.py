@@ -19,7 +19,7 @@ Advice is worded as commands. `handoff sync SHA` means the tool `sync`, `handoff
 The cycle rebuilds a chat from a pinned commit. Take each of these steps on the user's cue:
 - 準備 (prepare): `cycle_prepare`, and read the files that it returns.
 - 開始 (start): `cycle_start`, then `cycle_read` and `cycle_submit` for each participant. Save the user's corrections \
-with `cycle_correct`.
+with `cycle_correct`. In a conversation, save each turn: `handoff cycle say` means `cycle_submit` with `turn`.
 - 反映整理 (stage): `cycle_stage`, and show the user the diff.
 - 反映開始 (apply): `cycle_apply`, the only step that writes to the remote.
 `cycle_status` says where you are.

@@ -93,3 +93,12 @@ def test_a_failed_read_back_admits_the_push_and_keeps_the_cycle(staged):
     assert "unknown whether" in staged.run("status")["note"]
     away.rename(staged.remote)
     assert [staged.run("apply")["commit"]] == staged.our_commits()
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_an_interrupted_entry_is_written_once(running, arrives):
+    running.run("stage", "--append", "records/old.md=-", stdin="Ours.\n")
+    interrupt(running, arrives=arrives)
+    running.rival({"records/old.md": running.show("records/old.md") + b"Theirs.\n"})
+    running.run("apply")
+    assert sorted(running.show("records/old.md").splitlines()) == [b"An old record.", b"Ours.", b"Theirs."]

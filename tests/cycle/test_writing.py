@@ -167,12 +167,12 @@ def test_the_pin_and_the_stage_survive_garbage_collection(world):
     world.begin()
     away = world.remote.rename(world.folder / "away")
     git(world.clone, "gc", "-q", "--prune=now")
-    assert "-Known only to the pin." in world.stage()["diff"]
+    assert "-Known only to the pin." in world.stage(state="Rewritten.\n")["diff"]
     git(world.clone, "gc", "-q", "--prune=now")
     world.refusal("apply", expect="UNVERIFIED")
     away.rename(world.remote)
     world.run("apply")
-    assert world.show("ops/state.md").decode() == OURS
+    assert world.show("ops/state.md").decode() == "Rewritten.\n"
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--single-branch", "--filter=blob:none"])

@@ -63,6 +63,30 @@ def test_a_whole_cycle(world, connect):
     assert chat("cycle_discard")["phase"] == "idle"
 
 
+def test_a_conversation_is_resumed_and_no_update_drops_its_result(world, connect):
+    chat = connect(world.clone)
+    chat("cycle_prepare", meta=FIRST)
+    assert chat("cycle_prepare", meta=SECOND, **{"with": ["judge"]})["replaced"]["session"] == "first"
+    chat("cycle_start")
+    chat("cycle_submit", name="owner", text="月ごと？", turn=True)
+    chat("cycle_submit", name="judge", text="はい。", turn=True)
+    chat = connect(world.clone)
+    assert chat("cycle_status")["last_speaker"] == "judge"
+    assert [turn["text"] for turn in chat("cycle_read")["turns"]] == ["月ごと？", "はい。"]
+    chat("cycle_stage", append={"records/old.md": "月ごと。"})
+    chat("cycle_apply")
+
+    chat("cycle_prepare")
+    chat("cycle_start")
+    for text in ("An old record.\nMore.\n", "More.\n"):
+        refusal = chat("cycle_stage", "BLOCKED_STALE_STATE", update={"records/old.md": text})
+        assert "-月ごと。" in refusal["error"]
+    pinned = chat("cycle_read", record=["records/old.md"])["files"][0]["content"]
+    chat("cycle_stage", update={"records/old.md": pinned + "More.\n"})
+    chat("cycle_apply")
+    assert world.show("records/old.md").decode() == "An old record.\n月ごと。\nMore.\n"
+
+
 def test_lost_work_comes_back(world, connect):
     chat, file = connect(world.clone / "ops"), world.clone / "ops/state.md"
     before = file.read_text()

@@ -1,0 +1,105 @@
+"""Keeping earlier results when a file is replaced as a whole.
+
+`apply` leaves the checkout behind the branch, so a new text may have been written from an older version than the pin's.
+"""
+
+import hashlib
+import re
+import shlex
+from collections import Counter
+
+from bot.core.refusal import RefusalError
+from bot.cycle import inputs
+from bot.cycle.model import SUBJECT, Change, Cycle
+from bot.language import tr
+from bot.local.git import Git
+from bot.local.merge import merge
+
+_MOST_LINES_QUOTED = 3
+
+
+def keeping_results(git: Git, cycle: Cycle, change: Change, file: str | bytes) -> Change:
+    """Returns the update with what the pin has gained merged in, or refuses an update that would undo it."""
+    path, pinned, text = change.path, change.before or b"", change.after
+    if checkout := inputs.checkout_of(file, path):
+        base = _checked_out(git, checkout, cycle.pin, path)
+        if _lines(base) != _lines(pinned) and not _undone(base, pinned, text):
+            return change  # it holds the pin's edits already, as when the last cycle staged this very file
+        if (merged := merge(git, base, text, pinned)) is not None:
+            return Change(path, pinned, merged)
+        cause = tr(
+            "The checkout's {path} is based on an older version than the pin's, and the two edits conflict.", path=path
+        )
+        raise _refusal(cycle, path, cause, _undone(base, pinned, text))
+    # Nothing says which version this text was written from, so it is never merged.
+    printed = any(document.path == path for document in cycle.documents)
+    found = _before_last_cycles(git, cycle.pin, path)
+    unseen_result = found is not None and not printed
+    for base in (_checked_out(git, git, cycle.pin, path), pinned if found is None else found):
+        if (undone := _undone(base, pinned, text)) and (unseen_result or _written_from(base, pinned, text)):
+            raise _refusal(cycle, path, tr("The new {path} would undo an earlier result.", path=path), undone)
+    return change
+
+
+def _checked_out(git: Git, checkout: Git, pin: str, path: str) -> bytes:
+    """The newest version of the file that the checkout has in common with the pin."""
+    if not (head := checkout.commit("HEAD")):
+        return b""
+    version = checkout.file(head, path)
+    if version != git.file(pin, path) and (common := git.maybe("merge-base", head, pin)):
+        version = git.file(common, path)
+    return version or b""
+
+
+def _before_last_cycles(git: Git, pin: str, path: str) -> bytes | None:
+    """The file as the last cycle to write it found it, or None if no cycle has written it.
+
+    If several cycles in a row only added lines to it, the first of them counts.
+    """
+    options = ("--format=%H", "--numstat", "--summary", "--no-show-signature", "--no-follow", "--no-renames")
+    search = ("log", *options, "--no-color", "--fixed-strings", f"--grep={SUBJECT}", pin, "--", path)
+    log = git.text(*search, env={"GIT_LITERAL_PATHSPECS": "1"})
+    first = None
+    for commit, removed, created in re.findall(r"^(\w+)\n+\S+\t(\S+)\t.*(\n create)?", log, re.MULTILINE):
+        only_added = removed == "0" and not created
+        if only_added or not first:
+            first = commit
+        if not only_added:
+            break
+    parent = first and git.commit(f"{first}^")
+    return (git.file(parent, path) or b"") if parent else None
+
+
+def _lines(data: bytes) -> Counter[str]:
+    """The lines that are not blank. A file that is not text counts as one line."""
+    try:
+        return Counter(line for line in inputs.as_text(data).splitlines() if line.strip())
+    except ValueError:
+        return Counter([f"sha256:{hashlib.sha256(data).hexdigest()}"])
+
+
+def _undone(base: bytes, pinned: bytes, text: bytes) -> list[str]:
+    """The lines added since `base` that the text drops, and those removed since that it brings back, as in a diff."""
+    if base == pinned:
+        return []
+    old, now, new = _lines(base), _lines(pinned), _lines(text)
+    return [f"-{line}" for line in (now - old) & (now - new)] + [f"+{line}" for line in (old - now) & (new - now)]
+
+
+def _written_from(base: bytes, pinned: bytes, text: bytes) -> bool:
+    """Whether the text has all of `base`, or has a line removed since and none that was added."""
+    old, now, new = _lines(base), _lines(pinned), _lines(text)
+    return bool(old) and (old <= new or (bool((old - now) & (new - now)) and not (now - old) & (new - old)))
+
+
+def _refusal(cycle: Cycle, path: str, cause: str, undone: list[str]) -> RefusalError:
+    if undone:
+        quoted = ", ".join(f"`{line[:80]}`" for line in undone[:_MOST_LINES_QUOTED])
+        cause += " " + tr("Its diff would include {lines}.", lines=quoted)
+    advice = tr(
+        "To add to the file, stage only the new lines, with --append. Otherwise work from the pin's version "
+        "(handoff cycle read --record {path}), then repeat the whole stage command with --resolved {resolved}",
+        path=shlex.quote(path),
+        resolved=shlex.quote(f"{path}={cycle.pin[:12]}"),
+    )
+    return RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], pin=cycle.pin)
