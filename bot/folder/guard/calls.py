@@ -107,7 +107,7 @@ def _record(call: Call, trees: list[Git]) -> list[str]:
             if call.kind is Kind.START:
                 said.append(tr("Handoff cannot track whose changes are whose. {error}", error=error))
     if hits:
-        from bot.folder.guard.messages import notice
+        from bot.folder.guard.notices import notice
 
         said.append(notice(call.owner, hits))
     return said
