@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core.refusal import RefusalError
-from bot.folder.recovery.diff_reader import read_diff
+from bot.folder.recovery.diffs.hunks import apply_hunks
+from bot.folder.recovery.diffs.reader import read_diff
 from bot.folder.recovery.files import LeftAloneError
-from bot.folder.recovery.hunks import apply_hunks
 from bot.folder.recovery.restore import restore_diff, restore_snapshot
 from tests.folder.worktree import failures, new_tree, numbered
 

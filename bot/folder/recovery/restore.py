@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from bot.core.refusal import RefusalError
-from bot.folder.recovery.diff_reader import read_diff
+from bot.folder.recovery.diffs.patching import plan_patches
+from bot.folder.recovery.diffs.reader import read_diff
 from bot.folder.recovery.files import LeftAloneError
 from bot.folder.recovery.merging import plan_file
-from bot.folder.recovery.patching import plan_patches
 from bot.folder.recovery.plan import FileResult, carry_out, left_alone, remarks
 from bot.folder.recovery.staging import restage
 from bot.folder.recovery.store import NOT_COPIED, Entry, Record, Snapshot, Store, Version

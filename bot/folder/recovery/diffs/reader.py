@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from bot.core.refusal import RefusalError
-from bot.folder.recovery.diff_text import diff_lines
-from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line
+from bot.folder.recovery.diffs.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line
+from bot.folder.recovery.diffs.text import diff_lines
 from bot.language import N_, tr
 
 _QUOTED = rb'"(?:[^"\\]|\\.)*"'

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bot.folder.recovery import files, syntax
-from bot.folder.recovery.diff_reader import Patch, without_prefixes
+from bot.folder.recovery.diffs.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply_hunks
+from bot.folder.recovery.diffs.reader import Patch, without_prefixes
 from bot.folder.recovery.files import REGULAR, SUBMODULE, SYMLINK, Content, LeftAloneError
-from bot.folder.recovery.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply_hunks
 from bot.folder.recovery.plan import ALREADY_THERE, FileResult, Step, left_alone, remarks
 from bot.folder.recovery.store import blob_name
 from bot.language import N_, tr

@@ -1,0 +1,1 @@
+"""Bringing work back from a saved diff."""
