@@ -131,8 +131,9 @@ def claim(session: str, paths: tuple[str, ...]) -> Result:
 
 
 @command
-@click.option("--list", "listing", is_flag=True, help="List the snapshots, newest first, instead of taking one.")
-def snapshot(session: str, listing: bool) -> Result:
+@click.option("--list", "listing", is_flag=True, help="List the last 20, newest first, instead of taking one.")
+@click.option("--show", "shown", metavar="ID", help="Print this snapshot's changes as a diff instead.")
+def snapshot(session: str, listing: bool, shown: str | None) -> Result:
     """Keep a copy of all uncommitted work, without touching it.
 
     \b
@@ -141,7 +142,8 @@ def snapshot(session: str, listing: bool) -> Result:
     """
     from bot.folder.commands.recovering import snapshot
 
-    outcome = snapshot(Path(), listing=listing)
+    with usage_errors():
+        outcome = snapshot(Path(), listing=listing, show=shown)
     return outcome.as_json, outcome.text
 
 
@@ -149,7 +151,8 @@ def snapshot(session: str, listing: bool) -> Result:
 @click.argument("arguments", metavar="[ID [PATH]...]", nargs=-1)
 @click.option("--diff", type=click.File("rb"), help="Restore from this saved diff instead (- for standard input).")
 @click.option("--side", type=click.Choice(["plus", "minus"]), default="plus", help="The diff's side that was lost.")
-def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["plus", "minus"]) -> Result:
+@click.option("--exact", is_flag=True, help="Replace the files with their saved versions, without merging.")
+def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["plus", "minus"], exact: bool) -> Result:
     """Merge lost work back into the files as they are now. Exit 1 if any file was not restored.
 
     \b
@@ -161,7 +164,7 @@ def restore(session: str, arguments: tuple[str, ...], diff: Any, side: Literal["
 
     snapshot = arguments[0] if arguments else None
     with usage_errors():
-        outcome = restore(Path(), session, snapshot, arguments[1:], diff=diff and diff.read(), side=side)
+        outcome = restore(Path(), session, snapshot, arguments[1:], diff=diff and diff.read(), side=side, exact=exact)
     return outcome.as_json, outcome.text
 
 

@@ -8,9 +8,10 @@ from bot.agent.outcome import Outcome
 from bot.folder.commands import recovering
 
 
-def folder_snapshot(folder: Path, list: bool = False) -> Outcome:
-    """Keep a copy of all uncommitted work, without touching it. With `list`, list the snapshots instead."""
-    return recovering.snapshot(folder, listing=list)
+def folder_snapshot(folder: Path, list: bool = False, show: str | None = None) -> Outcome:
+    """Keep a copy of all uncommitted work, without touching it. With `list`, list the last 20 snapshots instead.
+    With `show`, give the diff of the snapshot with that id."""
+    return recovering.snapshot(folder, listing=list, show=show)
 
 
 def folder_restore(
@@ -20,10 +21,12 @@ def folder_restore(
     paths: Sequence[str] = (),
     diff: str | None = None,
     side: Literal["plus", "minus"] = "plus",
+    exact: bool = False,
 ) -> Outcome:
     """Merge lost work back into the files, from the snapshot `id` (all of it, or only `paths`). Or give the text of a
-    saved `diff`, and the `side` of it that was lost."""
-    return recovering.restore(folder, session, id, paths, diff=None if diff is None else diff.encode(), side=side)
+    saved `diff`, and the `side` of it that was lost. With `exact`, the saved files replace what is there now."""
+    given = None if diff is None else diff.encode()
+    return recovering.restore(folder, session, id, paths, diff=given, side=side, exact=exact)
 
 
 TOOLS = (folder_snapshot, folder_restore)

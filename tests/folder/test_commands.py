@@ -127,7 +127,7 @@ def test_restore_reports_each_file_and_fails_if_any_is_left(me, shop):
     sh(shop, "git checkout .; echo 'one = 9' > b.py")
     done = me.run("restore", saved)
     assert (done.exit_code, "restored: a.py" in done.output, "NOT restored: b.py" in done.output) == (1, True, True)
-    assert [one["id"] for one in me.json("snapshot", "--list")["snapshots"]][-1] == saved
+    assert saved in [one["id"] for one in me.json("snapshot", "--list")["snapshots"]]
     diff = "--- a/b.py\n+++ b/b.py\n@@ -1 +1 @@\n-one = 2\n+one = 9\n"
     assert me.run("restore", "--diff", "-", "--side", "minus", stdin=diff).exit_code == 0
     assert (shop / "b.py").read_text() == "one = 2\n"

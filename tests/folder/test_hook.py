@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 
@@ -27,7 +28,7 @@ def test_a_session_alone_with_its_own_changes_is_never_denied(me):
     steps += ["git commit -m x", "git reset --soft HEAD~", "git switch -c next", "git reset --hard", "git clean -fd"]
     me.read("b.py")
     assert [me.write("a.py"), *map(me.shell, steps), me.write("a.py"), me.write("b.py")] == [None] * 12
-    assert me.heard == ""
+    assert re.findall("Handoff: (.*) in ", me.heard) == ["your command discarded uncommitted work"] * 2
 
 
 def test_a_persons_change_is_foreign_also_under_this_sessions_until_it_is_claimed(me, shop):
@@ -238,8 +239,9 @@ def test_work_restored_from_a_diff_goes_back_to_its_owner(me, peer, shop):
 
 def test_the_notice_admits_that_only_an_earlier_version_was_saved(me, shop):
     me.write("a.py", "one = 2\n")
-    me.run("snapshot")
-    me.write("a.py", "one = 3\n")
+    with mock.patch("bot.folder.recovery.snapshots.keep", side_effect=OSError("the disk is full")):
+        me.write("a.py", "one = 3\n")
     sh(shop, "git checkout .")
     me.shell("ls")
+    assert "could not take a snapshot first" in me.heard
     assert "Only an earlier version was saved" in me.heard

@@ -134,6 +134,7 @@ def test_mistakes_are_refused_before_anything_is_written(tree):
 
 
 def test_an_ambiguous_id_is_refused(tree):
+    tree.write({"a": b"x"})
     starts = [take(tree, "test", owners={"a": [str(number)]}).id[0] for number in range(17)]
     with pytest.raises(RefusalError, match="snapshots start with"):
         restore_snapshot(tree, max(starts, key=starts.count), [])

@@ -1,20 +1,25 @@
-import json
 import os
+import random
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.core.refusal import RefusalError
 from bot.folder.ownership.status import read_status
+from bot.folder.recovery import files
 from bot.folder.recovery.files import SIZE_LIMIT
+from bot.folder.recovery.model import DAY, blob_name
 from bot.folder.recovery.restore import restore_snapshot
-from bot.folder.recovery.snapshots import listing, take
-from bot.folder.recovery.store import DAY, Store, blob_name
+from bot.folder.recovery.snapshots import keep, listing, take
+from bot.folder.recovery.store import Store
 from bot.local.git import Git
 from tests.folder.worktree import failures, new_tree, numbered
 
@@ -164,20 +169,82 @@ def test_listing_is_newest_first_across_worktrees_and_without_repeats(tree, tmp_
     assert (again.id, again.owners, again.root) == (first.id, {"a": ["one"]}, str(tree.root))
 
 
+def change_store(tree, statement, *values):
+    with closing(sqlite3.connect(Store(tree).file)) as database, database:
+        database.execute(statement, values)
+
+
 def test_expiry_removes_content_that_no_later_snapshot_needs(tree, monkeypatch):
     tree.write({"old": b"old secret", "kept": b"still wanted"})
-    old = take(tree, "old")
-    folder, now = Store(tree).folder, time.time()
-    os.utime(folder / "records" / f"{old.id}.json", (now - DAY, now - DAY))
+    take(tree, "old")
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + DAY)
     tree.write({"old": None})
     take(tree, "newer")
-    monkeypatch.setattr(time, "time", lambda: now + 13.5 * DAY)
+    monkeypatch.setattr(time, "time", lambda: now + 14.5 * DAY)
     tree.write({"kept": None})
     take(tree, "newest")
     assert [snapshot.label for snapshot in listing(tree)] == ["newest", "newer"]
-    assert [file.read_bytes() for file in (folder / "blobs").iterdir()] == [b"still wanted"]
-    monkeypatch.setattr(time, "time", lambda: now + 15 * DAY)
+    assert [Store(tree).has(blob_name(data)) for data in (b"old secret", b"still wanted")] == [False, True]
+    monkeypatch.setattr(time, "time", lambda: now + 16 * DAY)
     assert [snapshot.label for snapshot in listing(tree)] == ["newest"]
+
+
+def test_copies_of_a_growing_file_share_its_content(tree):
+    chance, log = random.Random(0), b""
+    for size in [1_000_000] + [100] * 10:
+        log += chance.randbytes(size)
+        lost = tree.lose({"log": log})
+    assert Store(tree).file.stat().st_size < 1_500_000
+    restore_snapshot(tree, lost, [])
+    assert tree.read("log") == log
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_full_store_drops_the_oldest_routine_copies_and_the_rest_stay_whole(tree, monkeypatch, seed):
+    monkeypatch.setenv("HANDOFF_SNAPSHOT_MB", "1")
+    chance, store, states = random.Random(seed), Store(tree), {}
+    for number in range(30):
+        tree.write({chance.choice("abc"): None, chance.choice("abc"): chance.randbytes(90_000)})
+        name, _ = keep(tree, str(number), read_status(tree), (), {}, routine=number != 2)
+        states[name] = tree.files()
+        assert store.file.stat().st_size <= 2**20
+    *routine, asked_for = records = store.load()
+    assert [int(one.snapshot.label) for one in routine] == list(range(29, 29 - len(routine), -1))
+    assert (asked_for.snapshot.label, len(routine) > 3) == ("2", True)
+    for snapshot, entries in records:
+        held = {path: store.get(entry.work).data for path, entry in entries.items()}
+        assert held == {path: data for path, (_, data) in states[snapshot.id].items()}
+
+
+def test_a_worktree_whose_latest_copy_was_thinned_out_is_copied_whole_again(tree, tmp_path, monkeypatch):
+    monkeypatch.setenv("HANDOFF_SNAPSHOT_MB", "1")
+    tree.record({"a": b"1"})
+    tree.run("worktree", "add", str(tmp_path / "other"))
+    other = Git.find(tmp_path / "other")
+    tree.write({"a": b"2"})
+    take(tree, "asked for")
+    tree.write({"a": None})
+    keep(tree, "thinned", read_status(tree), (), {}, routine=True)
+    for number in range(5):
+        (other.root / "big").write_bytes(random.Random(number).randbytes(300_000))
+        keep(other, "other", read_status(other), (), {}, routine=True)
+    assert {snapshot.label for snapshot in listing(tree)} == {"asked for", "other"}
+    tree.write({"a": b"1"})
+    assert take(tree, "clean").paths == ()
+
+
+def test_only_files_that_changed_are_read_again(tree, monkeypatch):
+    tree.record({"tracked": b"0"})
+    tree.write({"tracked": b"1", "same": b"1", "other": b"1"})
+    later, read, reads = time.time_ns() + 10**10, files.read, []
+    monkeypatch.setattr(time, "time_ns", lambda: later)
+    take(tree, "first")
+    monkeypatch.setattr(files, "read", lambda root, path: reads.append(path) or read(root, path))
+    lost = tree.lose({"other": b"22"})
+    assert reads == ["other"]
+    restore_snapshot(tree, lost, [])
+    assert [tree.read(path) for path in ("tracked", "same", "other")] == [b"1", b"1", b"22"]
 
 
 def test_the_store_is_private(tree):
@@ -186,22 +253,27 @@ def test_the_store_is_private(tree):
     assert Store(tree).folder.stat().st_mode & 0o077 == 0
 
 
-def test_a_newer_format_is_refused_and_hides_no_other_snapshot(tree):
-    first = take(tree, "first")
-    tree.write({"a": b"x"})
-    second = take(tree, "second")
-    file = Store(tree).folder / "records" / f"{first.id}.json"
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 99}))
-    assert listing(tree) == [second]
+def test_a_newer_format_is_refused(tree):
+    take(tree, "first")
+    change_store(tree, "PRAGMA user_version = 99")
     with pytest.raises(RefusalError, match="newer Handoff"):
-        restore_snapshot(tree, first.id, [])
+        take(tree, "second")
 
 
-def test_damaged_content_is_never_restored(tree):
+@pytest.mark.parametrize("damage", [b"wrong", zlib.compress(b"wrong")])
+def test_damaged_content_is_never_restored(tree, damage):
     lost = tree.lose({"a": b"right"})
-    (Store(tree).folder / "blobs" / blob_name(b"right")).write_bytes(b"wrong")
+    change_store(tree, "UPDATE pieces SET data = ?", damage)
     assert "damaged" in failures(restore_snapshot(tree, lost, []))["a"]
     assert tree.files() == {}
+
+
+def test_a_damaged_store_is_set_aside(tree):
+    take(tree, "first")
+    Store(tree).file.write_bytes(b"not a database" * 100)
+    with pytest.raises(RefusalError, match="cannot be used"):
+        take(tree, "second")
+    assert [take(tree, "third")] == listing(tree)
 
 
 def test_concurrent_snapshots_are_all_kept(tree):
@@ -219,12 +291,11 @@ def run_python(tree, code):
     return subprocess.run(command, cwd=tree.root, env=environment, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize("renames", [0, 1, 2])
-def test_a_killed_snapshot_leaves_nothing_half_made(tree, renames):
+@pytest.mark.parametrize("step", ["_entries", "thin"])
+def test_a_killed_snapshot_leaves_nothing_half_made(tree, step):
     tree.write({"a": b"1", "b": b"2"})
     before = tree.files()
-    killer = f"left = iter(range({renames}, -1, -1))\n"
-    killer += "sys.addaudithook(lambda event, _: event == 'os.rename' and not next(left) and os.kill(os.getpid(), 9))\n"
+    killer = f"sys.modules[take.__module__].{step} = lambda *_: os.kill(os.getpid(), 9)\n"
     assert run_python(tree, killer + "take(Git.require(), 'killed')").returncode == -signal.SIGKILL
     assert listing(tree) == []
     restore_snapshot(tree, tree.lose({}), [])
@@ -241,6 +312,6 @@ def test_taking_one_is_cheap(tree, monkeypatch):
     tree.write({f"f{number}": b"new" for number in range(30)})
     status, calls, run = read_status(tree), [], tree.run
     monkeypatch.setattr(tree, "run", lambda *words, **options: calls.append(words[0]) or run(*words, **options))
-    take(tree, "first", status=status)
-    take(tree, "repeat", status=status)
+    keep(tree, "first", status, (), {})
+    keep(tree, "repeat", status, (), {})
     assert calls == ["ls-tree", "ls-files", "cat-file", "cat-file", "ls-tree", "ls-files"]

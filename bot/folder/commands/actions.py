@@ -86,13 +86,16 @@ def snapshot(git: Git) -> snapshots.Snapshot:
     return snapshots.take(git, "on request", owners=owners)
 
 
-def restore(git: Git, session: str, bring_back: Callable[[], "Restored"]) -> "Restored":
+def restore(git: Git, session: str, bring_back: Callable[[], "Restored"], *, exact: bool = False) -> "Restored":
     """Runs `bring_back`, returns each restored file to its earlier owners, whoever restores it, and tells them."""
     with observed(git) as ledger:
         present, result = ledger.owners(), bring_back()
         for path in (file.path for file in result.files if file.restored):
             owners = result.owners.get(path) or _last_wiped(ledger, path) or [session]
-            ledger.assign({path: {*owners, *present.get(path, ())}})
+            others = set(present.get(path, ())) - set(owners)
+            ledger.assign({path: owners if exact else {*owners, *others}})
+            for owner in others - {session, UNKNOWN} if exact else ():
+                ledger.tell(owner, path, "changed", [session])
             for owner in set(owners) - {session, UNKNOWN}:
                 ledger.tell(owner, path, "restored", [session])
             if session in owners:

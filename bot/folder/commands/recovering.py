@@ -9,13 +9,19 @@ from bot.agent.outcome import Outcome, UsageError, whole_call
 from bot.folder.commands import actions
 from bot.folder.guard.messages import some, when
 from bot.folder.recovery import snapshots
+from bot.folder.recovery.store import Store
 from bot.language import tr
 from bot.local.git import Git
 
 
 @whole_call
-def snapshot(folder: Path, *, listing: bool = False) -> Outcome:
+def snapshot(folder: Path, *, listing: bool = False, show: str | None = None) -> Outcome:
+    """Raises UsageError if asked both to list and to show."""
+    if listing and show is not None:
+        raise UsageError(tr("Give either --list or --show ID."))
     git = Git.require(folder)
+    if show is not None:
+        return _show(git, show)
     found = snapshots.listing(git) if listing else [actions.snapshot(git)]
     lines = []
     for one in found:
@@ -27,6 +33,16 @@ def snapshot(folder: Path, *, listing: bool = False) -> Outcome:
     return Outcome("OK", "\n".join(lines) or tr("There are none."), details)
 
 
+def _show(git: Git, snapshot_id: str) -> Outcome:
+    from bot.folder.recovery.restore import find
+    from bot.folder.recovery.showing import as_diff
+
+    store = Store(git)
+    record = find(store, snapshot_id)
+    diff = as_diff(store, record)
+    return Outcome("OK", diff.removesuffix("\n") or tr("no changes"), {**record.snapshot._asdict(), "diff": diff})
+
+
 @whole_call
 def restore(
     folder: Path,
@@ -36,19 +52,20 @@ def restore(
     *,
     diff: bytes | None = None,
     side: Literal["plus", "minus"] = "plus",
+    exact: bool = False,
 ) -> Outcome:
     """Raises UsageError unless there is exactly one source: a snapshot, with any paths from `folder`, or a diff."""
     from bot.folder.recovery.restore import restore_diff, restore_snapshot
 
-    if (snapshot_id is None) == (diff is None) or (paths and diff is not None):
+    if (snapshot_id is None) == (diff is None) or ((paths or exact) and diff is not None):
         raise UsageError(tr("Give either a snapshot's ID (see `handoff folder snapshot --list`) or --diff FILE."))
     git = Git.require(folder)
     if diff is not None:
         bring_back = partial(restore_diff, git, diff, side)
     else:
         inside = [actions.relative(git, str(folder / path)) for path in paths]
-        bring_back = partial(restore_snapshot, git, snapshot_id or "", inside)
-    done = actions.restore(git, session, bring_back)
+        bring_back = partial(restore_snapshot, git, snapshot_id or "", inside, exact=exact)
+    done = actions.restore(git, session, bring_back, exact=exact)
     lines = []
     for file in done.files:
         line = tr("restored: {path}", path=file.path) if file.restored else tr("NOT restored: {path}", path=file.path)

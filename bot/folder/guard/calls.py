@@ -1,4 +1,4 @@
-"""Handling one tool call: judge it, take a snapshot if it could lose work, and record what it changed."""
+"""Handling one tool call: judge it, copy the uncommitted work, and record what it changed."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bot.core.refusal import RefusalError
+from bot.folder.guard.copying import Copies
 from bot.folder.guard.protocol import Call, Kind, answer, can_be_told
 from bot.folder.ownership import records
 from bot.folder.ownership.ledger import Ledger, inherit
@@ -23,15 +24,15 @@ _MOST_FOLDERS = 4
 
 
 def handle(call: Call) -> dict[str, Any] | None:
-    trees = _trees(call)
+    trees, copies = _trees(call), Copies(call)
     denied, said = _gate(call, trees) if call.before else (False, [])
     may_lose_work = call.kind is Kind.WRITE or (call.kind is Kind.SHELL and (call.paths or may_harm(call.command)))
     if call.before and may_lose_work and not denied:
         from bot.folder.guard.judging import judge
 
-        denied, more = judge(call, trees)
+        denied, more = judge(call, trees, copies)
         said += more
-    said += _record(call._replace(kind=Kind.OTHER) if denied else call, trees)
+    said += _record(call._replace(kind=Kind.OTHER) if denied else call, trees, copies) + copies.said
     if call.kind is Kind.START and trees:
         from bot.folder.gate.briefing import opening_brief
 
@@ -89,7 +90,7 @@ def _tree_of(folder: Path) -> Git | None:
         return None
 
 
-def _record(call: Call, trees: list[Git]) -> list[str]:
+def _record(call: Call, trees: list[Git], copies: Copies) -> list[str]:
     """Records the call in each tree's ledger, and returns the messages for the agent."""
     hits: list[Hit] = []
     said = []
@@ -103,6 +104,7 @@ def _record(call: Call, trees: list[Git]) -> list[str]:
                     said.append(welcome(call.owner, ledger))
                 if can_be_told(call):
                     hits += _take_untold_hits(call.owner, ledger)
+                copies.routine(ledger)  # under the lock, so that copies are in the order of the observations
         except RefusalError as error:
             if call.kind is Kind.START:
                 said.append(tr("Handoff cannot track whose changes are whose. {error}", error=error))
@@ -127,7 +129,7 @@ def _follow(call: Call, ledger: Ledger) -> None:
     paths = ledger.git.within(call.paths)
     if call.kind is Kind.WRITE or (call.kind is Kind.SHELL and not only_reads(call.command)):
         _follow_writer(call, ledger, paths if call.kind is Kind.WRITE else None)
-    elif call.kind is Kind.START or ledger.work_was_touched(call.owner):
+    elif call.kind in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END) or ledger.work_was_touched(call.owner):
         ledger.observe()
 
     if call.kind is Kind.READ:

@@ -1,9 +1,11 @@
 """Judging a call that could do harm, and taking the snapshot that comes before it."""
 
+import os
 from pathlib import Path
 
 from bot.core.refusal import RefusalError
 from bot.folder.guard import messages
+from bot.folder.guard.copying import Copies
 from bot.folder.guard.protocol import Call, Kind
 from bot.folder.ownership import records
 from bot.folder.ownership.fingerprints import MISSING, fingerprint
@@ -13,7 +15,7 @@ from bot.language import tr
 from bot.local.git import Git
 
 
-def judge(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
+def judge(call: Call, trees: list[Git], copies: Copies) -> tuple[bool, list[str]]:
     """Whether the call is denied, and what to tell the agent."""
     views = _Views(call.owner)
     reviews = [_review_write(call, git, views) for git in trees if git.within(call.paths)]
@@ -22,14 +24,18 @@ def judge(call: Call, trees: list[Git]) -> tuple[bool, list[str]]:
 
         reviews.append(review(call.command, call.cwd, views.scene))
     denial = next((found.denial for found in reviews if found.denial), None)
-    result = Review(denial, tuple(danger for found in reviews for danger in found.dangers))
-    said = [line for danger in result.dangers for line in _keep_copy(call, danger, views)]
+    dangers = [danger for found in reviews for danger in found.dangers]
+    said = []
+    for danger in dangers:
+        lacking = copies.take(views.ledger(danger.git), danger.ignored)
+        denial = denial or _beyond_undoing(call, danger, lacking)
+        if lacking and not denial:
+            said.append(tr("Handoff's snapshot lacks: {paths}.", paths=messages.some(lacking)))
     # If the records cannot be read, every change looks foreign. That justifies denying a call that could discard work,
     # but not one that only stages or commits.
-    if not result.denial or (views.trouble and not result.dangers):
+    if not denial or (views.trouble and not dangers):
         return False, said
-    denial_text = messages.denial(result.denial, call.owner, views.ledger(result.denial.git))
-    return True, [denial_text, *filter(None, [views.trouble]), *said]
+    return True, [messages.denial(denial, call.owner, views.ledger(denial.git)), *filter(None, [views.trouble])]
 
 
 class _Views:
@@ -71,26 +77,27 @@ def _review_write(call: Call, git: Git, views: _Views) -> Review:
     if unread := tuple(path for path in at_stake if path not in known):
         reason = tr("This would replace changes that are not yours, and that you have not read.")
         return Review(Denial(git, reason, Advice.READ_AGAIN, unread), ())
-    unlisted = [path for path in git.within(call.replaced) if path in there and path not in scene.status.changes]
-    ignored = tuple(path for path in unlisted if git.is_ignored(path))
+    ignored = tuple(path for path in there if path not in scene.status.changes and git.is_ignored(path))
     return Review(None, (Danger(git, ignored),) if at_stake or ignored else ())
 
 
-def _keep_copy(call: Call, danger: Danger, views: _Views) -> list[str]:
-    from bot.folder.recovery import snapshots
+def _beyond_undoing(call: Call, danger: Danger, lacking: list[str]) -> Denial | None:
+    """Denies a deletion that the snapshot could not undo, unless it is of a build or cache folder."""
+    git, deleted = danger.git, danger.deleted
+    if not deleted:
+        return None
+    from bot.folder.recovery.ignored import is_rebuilt
+    from bot.folder.rules.tree import within
 
-    status = views.scene(danger.git).status
-    if not (status.changes or danger.ignored):
-        return []
-    label = f"before {' '.join(call.command.split())[:100] or 'an overwrite'}"
-    try:
-        taken = snapshots.take(
-            danger.git, label, status=status, ignored=danger.ignored, owners=views.ledger(danger.git).owners()
-        )
-    except (RefusalError, OSError) as error:
-        return [tr("Handoff could not take a snapshot first. {error}", error=error)]
-    return (
-        [tr("Handoff's snapshot {snapshot} lacks: {paths}.", snapshot=taken.id, paths=messages.some(taken.skipped))]
-        if taken.skipped
-        else []
-    )
+    if is_rebuilt(os.path.relpath(git.root, call.cwd.resolve())):
+        return None
+    history = ".git" in deleted or "" in deleted
+    if history and git.common_dir == git.root / ".git" and git.maybe("rev-list", "-1", "--all", "--not", "--remotes"):
+        reason = tr("This would delete commits that were never pushed, and no snapshot could bring them back.")
+        return Denial(git, reason, Advice.ASK_THE_USER, (str(git.common_dir),))
+    # A repository inside this one is judged as a working tree of its own.
+    lost = [path for path in within(lacking, deleted) if not os.path.lexists(git.root / path / ".git")]
+    if lost := sorted(path for path in lost if not is_rebuilt(path)):
+        reason = tr("No snapshot could undo this deletion: these are too large, too many or unreadable.")
+        return Denial(git, reason, Advice.ASK_THE_USER, tuple(lost))
+    return None

@@ -20,6 +20,7 @@ _ADVICE = {
     Advice.SNAPSHOT: N_("To keep a copy without hiding anyone's work, run `handoff folder snapshot {session}`."),
     Advice.WORKTREE: N_("Do this in a folder of your own: `handoff folder worktree NAME {session}`."),
     Advice.READ_AGAIN: N_("Read it again, then make your edit on what is there now."),
+    Advice.ASK_THE_USER: N_("Move it out of the way instead, or ask the user to delete it."),
 }
 
 
@@ -41,7 +42,7 @@ def denial(denied: Denial, owner: str, ledger: Ledger) -> str:
         at = when(sessions[other]["at"])
         lines.append(tr("- {who} is live in {root}, seen {time}", who=who([other]), root=live[other], time=at))
     lines.append(tr(_ADVICE[denied.advice], session=session))
-    if denied.paths and denied.advice is not Advice.READ_AGAIN:
+    if denied.paths and denied.advice not in (Advice.READ_AGAIN, Advice.ASK_THE_USER):
         lines.append(
             tr(
                 "Only if the user says that these changes are yours: `handoff folder claim PATH {session}`.",

@@ -24,6 +24,7 @@ class Ledger:
         self.records = records
         self.root = str(git.root)
         self.now = time.time()
+        self.status: Status | None = None  # as last observed
         new: Tree = {"moved": None, "changes": {}, "running": {}, "seen": {}, "branches_with_work": []}
         self.tree = records["trees"].setdefault(self.root, new)
         for call in [call for call, run in self.tree["running"].items() if run["at"] < self.now - _CALL_SECONDS]:
@@ -44,6 +45,7 @@ class Ledger:
             path for path in now if path not in before or now[path]["digest"] != before[path]["content"]["digest"]
         }
         left = {before[path]["content"]["digest"]: before[path] for path in altered if path in before}
+        arrived = {now[path]["digest"] for path in altered if path in status.changes} - {MISSING}
         moved = self.tree["moved"]
         same_head = moved is not None and moved["head"] == status.head
         self.tree["changes"] = after = {}
@@ -53,6 +55,7 @@ class Ledger:
                 # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
                 gone = (path not in status.changes and same_head) or now[path]["digest"] == MISSING
                 self._hit(before[path]["owners"], path, "wiped" if gone else "changed", self._owners_of(calls))
+                self._tell_doers(calls, path, before[path], arrived, gone=gone)
             if path not in status.changes:
                 continue
             # A file that was moved keeps its owners.
@@ -65,6 +68,7 @@ class Ledger:
         if not same_head:
             by = self._owners_of(self._commands(r"\bgit\b")) if moved else []
             self.tree["moved"] = {"head": status.head, "by": by, "at": self.now}
+        self.status = status
         return status
 
     def begin(self, call: str, owner: str, command: str, paths: Sequence[str] | None) -> None:
@@ -184,6 +188,13 @@ class Ledger:
         for owner, written_at in owners.items():
             if by != [owner]:
                 self.tell(owner, path, what, by, written_at)
+
+    def _tell_doers(self, calls: list[str], path: str, lost: Change, arrived: set[str], *, gone: bool) -> None:
+        """Tells the sessions whose shell commands changed a person's work, or wiped their own without moving it."""
+        doers = {run["owner"] for call in calls if (run := self.tree["running"][call])["paths"] is None}
+        own = gone and len(doers) == 1 and doers <= lost["owners"].keys() and lost["content"]["digest"] not in arrived
+        for doer in doers if own or UNKNOWN in lost["owners"] else ():
+            self.tell(doer, path, "discarded" if gone else "rewrote", [doer], max(lost["owners"].values()))
 
     def _suspects(self, path: str) -> list[str]:
         """Returns the running calls that may have changed this path.

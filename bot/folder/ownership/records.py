@@ -60,7 +60,7 @@ class Hit(TypedDict):
     owner: str
     root: str
     path: str
-    what: str  # `changed`, `wiped`, `restored` or `stood down`
+    what: str  # `changed`, `wiped`, `restored` or `stood down`; for the session that did it, `discarded` or `rewrote`
     written_at: float  # when its owner last wrote the file
     by: list[str]
     at: float

@@ -22,6 +22,7 @@ class Advice(Enum):
     SNAPSHOT = auto()
     WORKTREE = auto()
     READ_AGAIN = auto()
+    ASK_THE_USER = auto()
 
 
 class Denial(NamedTuple):
@@ -37,6 +38,7 @@ class Danger(NamedTuple):
 
     git: Git
     ignored: tuple[str, ...] = ()  # ignored files or folders that the command would delete, from the root
+    deleted: tuple[str, ...] = ()  # what it certainly deletes, from the root; the root itself is empty
 
 
 class Review(NamedTuple):

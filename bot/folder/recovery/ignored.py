@@ -24,7 +24,7 @@ def worth_keeping(root: Path, ignored: Sequence[str]) -> tuple[list[str], list[s
     kept: list[str] = []
     skipped: list[str] = []
     for path in map(os.path.normpath, ignored):
-        if not is_inside(path) or _is_rebuilt(path):
+        if not is_inside(path) or is_rebuilt(path):
             continue
         if (root / path).is_dir() and not (root / path).is_symlink():
             _search(root, path, kept, skipped)
@@ -33,7 +33,7 @@ def worth_keeping(root: Path, ignored: Sequence[str]) -> tuple[list[str], list[s
     return kept, skipped
 
 
-def _is_rebuilt(path: str) -> bool:
+def is_rebuilt(path: str) -> bool:
     parts = path.split("/")
     if parts[-1].startswith(".env"):
         return False
@@ -52,7 +52,7 @@ def _search(root: Path, top: str, kept: list[str], skipped: list[str]) -> None:
                 children = {f"{folder}/{child.name}": child for child in listing}
             if any(child.name in _REBUILT_MARKERS for child in children.values()):
                 continue
-            wanted = {path: child for path, child in children.items() if not _is_rebuilt(path)}
+            wanted = {path: child for path, child in children.items() if not is_rebuilt(path)}
             if len(wanted) > files_left:
                 skipped.append(f"{folder}/")
                 wanted = {path: child for path, child in wanted.items() if child.name.startswith(".env")}

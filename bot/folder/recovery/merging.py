@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from bot.folder.recovery import files, syntax
 from bot.folder.recovery.files import Content, LeftAloneError, is_executable, with_executable
+from bot.folder.recovery.model import Entry, Version
 from bot.folder.recovery.plan import ALREADY_THERE, Step, remarks
-from bot.folder.recovery.store import Entry, Store, Version
+from bot.folder.recovery.store import Store
 from bot.language import N_, tr
 from bot.local.git import Git, GitError
 from bot.local.merge import merge
@@ -13,12 +14,12 @@ from bot.local.merge import merge
 CONFLICT = N_("it has newer changes that conflict")
 
 
-def plan_file(git: Git, store: Store, path: str, entry: Entry) -> Step:
+def plan_file(git: Git, store: Store, path: str, entry: Entry, *, replace: bool = False) -> Step:
     saved = store.get(entry.work) if entry.work else None
     now = files.read(git.root, path)
     if now == saved:
         return Step(path, now, now, tr(ALREADY_THERE))
-    after = _combine(git, store, path, entry, saved, now) if now else saved
+    after = _combine(git, store, path, entry, saved, now) if now and not replace else saved
     if after == now:
         return Step(path, now, now, tr(ALREADY_THERE))
     if after is None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.folder.recovery import files, snapshots
 from bot.folder.recovery.files import Content, LeftAloneError
-from bot.folder.recovery.store import Snapshot, Version, blob_name
+from bot.folder.recovery.model import Snapshot, Version, blob_name
 from bot.language import N_, tr
 from bot.local.git import Git
 

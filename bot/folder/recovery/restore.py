@@ -9,13 +9,14 @@ from bot.folder.recovery.diffs.patching import plan_patches
 from bot.folder.recovery.diffs.reader import read_diff
 from bot.folder.recovery.files import LeftAloneError
 from bot.folder.recovery.merging import plan_file
+from bot.folder.recovery.model import NOT_COPIED, Entry, Record, Snapshot, Version
 from bot.folder.recovery.plan import FileResult, carry_out, left_alone, remarks
 from bot.folder.recovery.staging import restage
-from bot.folder.recovery.store import NOT_COPIED, Entry, Record, Snapshot, Store, Version
+from bot.folder.recovery.store import Store
 from bot.language import N_, ntr, tr
 from bot.local.git import Git
 
-__all__ = ["FileResult", "Restored", "restore_diff", "restore_snapshot"]
+__all__ = ["FileResult", "Restored", "find", "restore_diff", "restore_snapshot"]
 
 
 class Restored(NamedTuple):
@@ -24,20 +25,20 @@ class Restored(NamedTuple):
     owners: Mapping[str, Sequence[str]]
 
 
-def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str]) -> Restored:
+def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str], *, exact: bool = False) -> Restored:
     """Restores `paths` (files or folders, relative to the root), or everything if there are none.
 
-    `snapshot_id` may be any unique prefix of an id.
+    `snapshot_id` may be any unique prefix of an id. With `exact`, the saved files replace what is there now.
     """
     store = Store(git)
-    record = _find(store, snapshot_id)
+    record = find(store, snapshot_id)
     steps, results = [], {}
     for path in _select(record, paths):
         entry = record.entries.get(path)
         try:
             if entry is None or entry.work == NOT_COPIED:
                 raise LeftAloneError(tr("the snapshot skipped it (too large, unreadable, or a repository of its own)"))
-            steps.append(plan_file(git, store, path, entry))
+            steps.append(plan_file(git, store, path, entry, replace=exact))
         except LeftAloneError as reason:
             results[path] = left_alone(path, reason)
 
@@ -60,7 +61,7 @@ def restore_diff(git: Git, diff: bytes, side: Literal["plus", "minus"]) -> Resto
     return Restored(tuple(sorted((written | refused).values())), backup, {})
 
 
-def _find(store: Store, snapshot_id: str) -> Record:
+def find(store: Store, snapshot_id: str) -> Record:
     prefix = snapshot_id.strip().lower()
     found = store.load(prefix) if prefix else []
     if not found:

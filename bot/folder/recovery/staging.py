@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from bot.folder.recovery import tracked
 from bot.folder.recovery.files import SYMLINK, LeftAloneError
-from bot.folder.recovery.store import Entry, Store, Version
+from bot.folder.recovery.model import Entry, Version
+from bot.folder.recovery.store import Store
 from bot.language import tr
 from bot.local.git import Git, GitError
 from bot.local.merge import merge

@@ -1,191 +1,224 @@
-"""Snapshots on disk: one JSON record each, and their contents as plain files named by git's blob hash.
+"""The store of snapshots: one SQLite file outside the repository, so no gc can prune it and no push can send it.
 
-All of it is outside the repository, so no gc can prune it and no push can send it. Contents are written before the
-record that names them, so a killed process leaves only unused contents, which the next sweep removes.
+A working tree's snapshots form a series. A row of `entries` holds for a range of them, so a snapshot adds rows only for
+what changed. Contents are cut into compressed pieces, so the versions of a growing file share all but their end.
 """
 
-import hashlib
+import json
 import os
+import sqlite3
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bot.core.refusal import RefusalError
-from bot.folder.recovery import files
+from bot.folder.recovery import files, first_format
 from bot.folder.recovery.files import Content, LeftAloneError
+from bot.folder.recovery.model import LIFETIME, NOT_COPIED, Entry, Record, Snapshot, Version, blob_name, read_entry
 from bot.language import tr
 from bot.local.git import Git
-from bot.local.state import StateFile, state_folder
+from bot.local.state import StateFile, digest, state_folder
 
-DAY = 24 * 60 * 60
-LIFETIME = 14 * DAY
+_FORMAT = 2
+_PIECE = 64 * 1024
 _PRIVATE = 0o100600
+OPEN = 2**62  # the end of a range that includes the series' latest snapshot
+_SCHEMA = f"""
+PRAGMA auto_vacuum = FULL;
+BEGIN;
+CREATE TABLE snapshots (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT, series TEXT, first_taken_at REAL, taken_at REAL, routine INTEGER,
+    root BLOB, label BLOB, skipped TEXT
+);
+CREATE TABLE entries (series TEXT, until INTEGER, path BLOB, since INTEGER, entry TEXT, owners TEXT, stat TEXT,
+    PRIMARY KEY (series, until, path)) WITHOUT ROWID;
+CREATE TABLE contents (blob TEXT, position INTEGER, piece TEXT, PRIMARY KEY (blob, position)) WITHOUT ROWID;
+CREATE TABLE pieces (name TEXT PRIMARY KEY, data BLOB);
+CREATE INDEX by_series ON snapshots (series, number);
+PRAGMA user_version = {_FORMAT};
+COMMIT;
+"""
 
 
-class Version(NamedTuple):
-    mode: int
-    blob: str
+class Row(NamedTuple):
+    """One path as it is stored. It stays as text, because most rows are only compared."""
 
-    @property
-    def algorithm(self) -> str:
-        return "sha256" if len(self.blob) == 64 else "sha1"
-
-    def holds(self, data: bytes) -> bool:
-        return blob_name(data, self.algorithm) == self.blob
-
-
-NOT_COPIED = Version(0, "")
-
-
-class Entry(NamedTuple):
-    """One path. None means that there was no such file."""
-
-    base: Version | None  # in HEAD
-    staged: Version | None
-    work: Version | None
-    intent_to_add: bool = False
-    sides: tuple[Version, ...] = ()  # the index's stages, during a conflict
-
-
-class Snapshot(NamedTuple):
-    id: str
-    taken_at: float
-    label: str
-    root: str
-    paths: tuple[str, ...]
-    skipped: tuple[str, ...]
-    owners: Mapping[str, Sequence[str]]
-
-
-class Record(NamedTuple):
-    snapshot: Snapshot
-    entries: dict[str, Entry]
-
-
-def blob_name(data: bytes, algorithm: str = "sha1") -> str:
-    """Git's name for these bytes."""
-    hashed = hashlib.new(algorithm, b"blob %d\0" % len(data), usedforsecurity=False)
-    hashed.update(data)
-    return hashed.hexdigest()
+    entry: str
+    owners: str  # one on each line
+    stat: str  # the file's metadata when it was read, or empty if it must be read again
 
 
 class Store:
     def __init__(self, git: Git) -> None:
         self.folder = state_folder(git.common_dir) / "snapshots"
-        self._records = self.folder / "records"
-        self._blobs = self.folder / "blobs"
-        self._copies = self.folder / "copies"
+        self.file = self.folder / "snapshots.db"
+        self._root = str(git.root)
+        self._series = digest(self._root)
+        self._connection: sqlite3.Connection | None = None
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Locks the store for writing, so that no sweep removes contents whose record has not been saved yet."""
-        with StateFile(self.folder / "store").locked():
-            try:
-                self._records.mkdir(mode=0o700, exist_ok=True)
-                self._blobs.mkdir(mode=0o700, exist_ok=True)
-                self._sweep_daily()
-                yield
-            except OSError as error:
-                raise RefusalError(
-                    "ERROR",
-                    tr("Snapshots cannot be written to {folder} ({error}).", folder=self.folder, error=error.strerror),
-                    tr("Make room there, or set HANDOFF_STATE_DIR to a folder that you can write."),
-                ) from None
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """Everything written inside is kept together or not at all. A damaged store is set aside."""
+        with StateFile(self.folder / "store").locked(), self._opened(write=True) as database, database:
+            yield database
 
-    def size(self, blob: str) -> int | None:
+    @contextmanager
+    def _opened(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+        if self._connection:
+            yield self._connection
+            return
         try:
-            return (self._blobs / blob).stat().st_size
-        except FileNotFoundError:
-            return None
+            on_disk = write or (self.file.exists() and self.file.stat().st_size > 0)
+            with closing(sqlite3.connect(self.file if on_disk else ":memory:", timeout=20)) as database:
+                self._connection = database
+                version = database.execute("PRAGMA user_version").fetchone()[0]
+                if version > _FORMAT:
+                    cause = tr("{path} was written by a newer Handoff.", path=self.file)
+                    raise RefusalError("ERROR", cause, tr("Upgrade Handoff."))
+                if not version:
+                    database.executescript(_SCHEMA)
+                database.execute("PRAGMA synchronous = NORMAL")
+                yield database
+        except (OSError, sqlite3.Error) as error:
+            if write and getattr(error, "sqlite_errorcode", 0) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                self.file.replace(self.file.with_suffix(f".damaged-{time.time_ns()}"))
+            raise RefusalError(
+                "ERROR",
+                tr("The snapshots in {folder} cannot be used ({error}).", folder=self.folder, error=error),
+                tr("Make room there, or set HANDOFF_STATE_DIR to a folder that you can write."),
+            ) from None
+        finally:
+            self._connection = None
+
+    def has(self, blob: str) -> bool:
+        with self._opened() as database:
+            return bool(database.execute("SELECT 1 FROM contents WHERE blob = ?", [blob]).fetchone())
 
     def put(self, data: bytes, algorithm: str = "sha1") -> str:
         blob = blob_name(data, algorithm)
-        if self.size(blob) != len(data):  # also mends a file that a power cut left short
-            files.replace(self._blobs / blob, Content(_PRIVATE, data))
+        if self.has(blob):
+            return blob
+        with self._opened() as database:
+            for position in range(0, len(data) or 1, _PIECE):
+                piece = data[position : position + _PIECE]
+                name = blob_name(piece)
+                if not database.execute("SELECT 1 FROM pieces WHERE name = ?", [name]).fetchone():
+                    database.execute("INSERT INTO pieces VALUES (?, ?)", [name, zlib.compress(piece, 1)])
+                database.execute("INSERT INTO contents VALUES (?, ?, ?)", [blob, position, name])
         return blob
 
     def get(self, version: Version) -> Content:
         if version == NOT_COPIED:
             raise LeftAloneError(tr("the snapshot skipped it"))
+        with self._opened() as database:
+            query = "SELECT data FROM contents JOIN pieces ON name = piece WHERE blob = ? ORDER BY position"
+            pieces = [piece for (piece,) in database.execute(query, [version.blob])]
         try:
-            data = (self._blobs / version.blob).read_bytes()
-        except OSError:
-            raise LeftAloneError(tr("the snapshot has no copy of it")) from None
+            data = b"".join(map(zlib.decompress, pieces)) if pieces else first_format.content(self.folder, version.blob)
+        except zlib.error:
+            raise LeftAloneError(tr("the snapshot's copy of it is damaged")) from None
+        if data is None:
+            raise LeftAloneError(tr("the snapshot has no copy of it"))
         if not version.holds(data):
             raise LeftAloneError(tr("the snapshot's copy of it is damaged"))
         return Content(version.mode, data)
 
     def export(self, version: Version, path: str) -> Path:
         """Copies a saved version to a file of its original name, for reading. The copy expires with the snapshot."""
-        file = self._copies / version.blob / Path(path).name
-        data = self.get(version).data
-        try:
-            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            files.replace(file, Content(_PRIVATE, data))
-        except OSError:
-            return self._blobs / version.blob
+        file = self.folder / "copies" / version.blob / Path(path).name
+        files.write(file.parent, file.name, Content(_PRIVATE, self.get(version).data))
         return file
 
-    def save(self, record: Record) -> None:
-        content = {"snapshot": record.snapshot._asdict(), "entries": record.entries}
-        StateFile(self._records / f"{record.snapshot.id}.json").save(content)
+    def latest_rows(self) -> dict[str, Row]:
+        """The rows of this working tree's latest snapshot."""
+        with self._opened() as database:
+            query = "SELECT path, entry, owners, stat FROM entries WHERE series = ? AND until = ?"
+            return {os.fsdecode(row[0]): Row(*row[1:]) for row in database.execute(query, [self._series, OPEN])}
 
-    def load(self, prefix: str = "") -> list[Record]:
-        """Returns the unexpired records whose id starts with `prefix`, newest first.
+    def save(
+        self, label: str, before: Mapping[str, Row], rows: Mapping[str, Row], skipped: Sequence[str], *, routine: bool
+    ) -> str:
+        """Adds a snapshot after the one with the rows `before`, or renews that one if they are the same."""
+        differing = [path for path in {*before, *rows} if before.get(path) != rows.get(path)]
+        touched = {path for path in differing if path in before and path in rows and before[path][:2] == rows[path][:2]}
+        changed = [path for path in differing if path not in touched]
+        with self._opened() as database:
+            database.executemany(
+                "UPDATE entries SET stat = ? WHERE series = ? AND until = ? AND path = ?",
+                ((rows[path].stat, self._series, OPEN, os.fsencode(path)) for path in touched),
+            )
+            query = "SELECT number, id, skipped FROM snapshots WHERE series = ? ORDER BY number DESC"
+            latest = database.execute(f"{query} LIMIT 1", [self._series]).fetchone()
+            if changed or not latest or latest[2] != json.dumps(skipped):
+                return self._add(self._series, label, {path: rows.get(path) for path in changed}, skipped, routine)
+            database.execute(
+                "UPDATE snapshots SET taken_at = :now, label = CASE WHEN :routine > routine THEN label ELSE :label END,"
+                " routine = routine AND :routine WHERE number = :number",
+                {"now": time.time(), "routine": routine, "label": os.fsencode(label), "number": latest[0]},
+            )
+            return str(latest[1])
 
-        A record that cannot be read is an error if a prefix is given, and is skipped otherwise.
-        """
+    def save_apart(self, label: str, rows: Mapping[str, Row]) -> str:
+        """Adds a snapshot that belongs to no working tree's series."""
+        return self._add(os.urandom(8).hex(), label, rows, (), routine=False)
+
+    def _add(
+        self, series: str, label: str, changed: Mapping[str, Row | None], skipped: Sequence[str], routine: bool
+    ) -> str:
+        name, now = os.urandom(6).hex(), time.time()
+        with self._opened() as database:
+            number = database.execute(
+                "INSERT INTO snapshots VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [name, series, now, now, routine, os.fsencode(self._root), os.fsencode(label), json.dumps(skipped)],
+            ).lastrowid
+            database.executemany(
+                "UPDATE entries SET until = ? WHERE series = ? AND until = ? AND path = ?",
+                ((number, series, OPEN, os.fsencode(path)) for path in changed),
+            )
+            database.executemany(
+                "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)",
+                ((series, OPEN, os.fsencode(path), number, *row) for path, row in changed.items() if row),
+            )
+        return name
+
+    def load(self, prefix: str = "", most: int = 20) -> list[Record]:
+        """Returns the newest unexpired records whose id starts with `prefix`, newest first."""
+        found = self._records("substr(id, 1, ?) = ? ORDER BY taken_at DESC LIMIT ?", [len(prefix), prefix, most])
+        found += first_format.load(self.folder, prefix)
+        return sorted(found, key=lambda record: record.snapshot.taken_at, reverse=True)[:most]
+
+    def last_before(self, moment: float) -> Record | None:
+        """Returns the snapshot that was this working tree's latest at that time."""
+        found = self._records("series = ? AND first_taken_at < ? ORDER BY number DESC LIMIT 1", [self._series, moment])
+        found = found or [
+            record
+            for record in first_format.load(self.folder)
+            if record.snapshot.root == self._root and record.snapshot.taken_at < moment
+        ]
+        return max(found, key=lambda record: record.snapshot.taken_at, default=None)
+
+    def _records(self, condition: str, values: Iterable[object]) -> list[Record]:
         found = []
-        for file in self._records.glob("*.json"):
-            try:
-                if file.name.startswith(prefix) and (record := StateFile(file).load(_record)):
-                    found.append(record)
-            except RefusalError:
-                if prefix:
-                    raise
-        alive = (record for record in found if record.snapshot.taken_at > time.time() - LIFETIME)
-        return sorted(alive, key=lambda record: record.snapshot.taken_at, reverse=True)
-
-    def _sweep_daily(self) -> None:
-        """Deletes expired records and unused contents. It runs at most once a day, because it reads every record."""
-        now, marker = time.time(), self.folder / "swept"
-        with suppress(FileNotFoundError):
-            if abs(now - marker.stat().st_mtime) < DAY:
-                return
-        marker.touch()
-        os.utime(marker, (now, now))
-        for file in list(self._records.iterdir()):
-            if file.suffix != ".json" or file.stat().st_mtime < now - LIFETIME:
-                file.unlink()
-        with suppress(RefusalError):  # keep all contents if a record is unreadable, as it may need any of them
-            self._keep_only(self._blobs_in_use())
-
-    def _blobs_in_use(self) -> set[str]:
-        records = filter(None, (StateFile(file).load(_record) for file in self._records.iterdir()))
-        entries = (entry for record in records for entry in record.entries.values())
-        return {one.blob for entry in entries for one in (entry.base, entry.staged, entry.work, *entry.sides) if one}
-
-    def _keep_only(self, blobs: set[str]) -> None:
-        import shutil
-
-        for file in list(self._blobs.iterdir()):
-            if file.name not in blobs:
-                file.unlink()
-        for folder in list(self._copies.glob("*")):
-            if folder.name not in blobs:
-                shutil.rmtree(folder, ignore_errors=True)
+        with self._opened() as database:
+            query = "SELECT number, series, id, taken_at, label, root, skipped FROM snapshots WHERE taken_at > ? AND "
+            chosen = database.execute(query + condition, [time.time() - LIFETIME, *values]).fetchall()
+            for number, series, name, taken_at, label, root, skipped in chosen:
+                query = "SELECT path, entry, owners FROM entries WHERE series = ? AND until > ? AND since <= ?"
+                entries: dict[str, Entry] = {}
+                owners = {}
+                for path, entry, names in sorted(database.execute(query, [series, number, number])):
+                    entries[os.fsdecode(path)] = read_entry(json.loads(entry))
+                    if names:
+                        owners[os.fsdecode(path)] = names.split("\n")[:-1]
+                paths = tuple(path for path, entry in entries.items() if entry.work != NOT_COPIED)
+                about = (name, taken_at, os.fsdecode(label), os.fsdecode(root))
+                found.append(Record(Snapshot(*about, paths, tuple(json.loads(skipped)), owners), entries))
+        return found
 
 
-def _record(content: Any) -> Record:
-    snapshot = Snapshot(**content["snapshot"])
-    entries = {
-        path: Entry(_version(base), _version(staged), _version(work), intent, tuple(Version(*side) for side in sides))
-        for path, (base, staged, work, intent, sides) in content["entries"].items()
-    }
-    return Record(snapshot._replace(paths=tuple(snapshot.paths), skipped=tuple(snapshot.skipped)), entries)
-
-
-def _version(content: Any) -> Version | None:
-    return Version(*content) if content else None
+def owners_text(owners: Iterable[str]) -> str:
+    """Owners as a row holds them."""
+    return "".join([f"{owner}\n" for owner in owners])

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 
 from bot.folder.recovery.files import SIZE_LIMIT
-from bot.folder.recovery.store import Version
+from bot.folder.recovery.model import Version
 from bot.local.git import Git
 
 LITERAL = {"GIT_LITERAL_PATHSPECS": "1", "GIT_GLOB_PATHSPECS": "0", "GIT_ICASE_PATHSPECS": "0"}

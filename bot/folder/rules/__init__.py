@@ -45,4 +45,5 @@ def _judge_gh(trees: Trees, call: Call) -> None:
         command = "gh pr checkout" if checks_out else "gh pr merge --delete-branch"
         if options.has("force"):
             tree.discard(tree.tracked(), f"{command} --force")
+        tree.move_to(UNKNOWN)
         tree.need_solitude(command)

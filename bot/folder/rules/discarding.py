@@ -56,6 +56,7 @@ def clean(git: Invocation) -> None:
     elif not options.has("X"):
         # Git's dry run does not know what an earlier part of the command unstages.
         removed |= git.matching(pathspecs, tree.loosened)
+    tree.deleted.update(removed)
     tree.discard(within(tree.changes, removed), git.name)
     if options.has("x", "X"):
         tree.endanger(within(tree.ignored, removed) | within(removed, tree.ignored))

@@ -102,6 +102,7 @@ def _merged(trees: Trees, source: str, destination: str) -> list[str]:
 def delete(trees: Trees, paths: Iterable[str], command: str) -> None:
     command = command.replace(UNKNOWN, "…")
     for tree, targets in _by_tree(trees, paths).items():
+        tree.deleted.update(_known(targets))
         lost = within(tree.changes, targets)
         if ".git" in targets:
             lost = set(tree.changes)

@@ -59,6 +59,8 @@ def _change_branch(git: Invocation, target: str | None) -> None:
     stays = commit in ("HEAD", "@", tree.scene.status.branch)
     if stays and not options.has(*_CREATING, "detach"):
         return
+    if not stays:
+        tree.move_to(commit)
     emptied = git.verb == "switch" and options.has("orphan")
     in_the_way = tree.tracked() if emptied else tree.differing(commit)
     if in_the_way:
@@ -76,6 +78,7 @@ def reset(git: Invocation) -> None:
     if mode := next((mode for mode in ("hard", "merge", "keep") if options.has(mode)), None):
         tree.discard(tree.tracked() | tree.differing(commit), f"git reset --{mode}", Advice.WORKTREE)
         tree.need_solitude(f"git reset --{mode}")
+        tree.move_to(commit)
     elif not options.has("soft"):
         unstage(git, pathspecs, commit)
 

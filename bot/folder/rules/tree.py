@@ -20,6 +20,7 @@ class Tree:
         self.root = str(git.root)
         self.endangered = False
         self.doomed: set[str] = set()  # ignored paths that would be deleted
+        self.deleted: set[str] = set()  # paths that are known to be deleted, with all that they hold
         self.loosened: set[str] = set()  # changed paths that the command may have made untracked
         self._scene_of = scene_of
         self._denials = denials
@@ -77,6 +78,19 @@ class Tree:
         self.endangered = True
         self.doomed.update(ignored)
 
+    def move_to(self, commit: str) -> None:
+        """Marks the ignored files that checking out a commit would overwrite, or all of them if it is not known."""
+        options = ("-r", "-z", "--name-only", "--diff-filter=A", "--end-of-options")
+        added = self.names("diff-tree", *options, "HEAD", commit, "--")
+        if added is None:
+            in_the_way = set(self.ignored)
+        else:  # a file may also stand where the commit has a folder
+            folders = {folder for path in added for folder in lineage(path)}
+            in_the_way = {path for path in added if os.path.lexists(f"{self.root}/{path}")}
+            in_the_way |= {path for path in folders if os.path.isfile(f"{self.root}/{path}")}  # noqa: PTH113
+        if ignored := in_the_way - self.changes.keys():
+            self.endanger(ignored)
+
     def protect(self, paths: Iterable[str], command: str, reason: str, advice: Advice) -> None:
         """Denies if any of these paths is foreign.
 
@@ -130,7 +144,7 @@ class Trees:
 
     def review(self) -> Review:
         trees = [tree for tree in self._by_root.values() if tree and tree.endangered]
-        dangers = tuple(Danger(tree.git, tuple(sorted(tree.doomed))) for tree in trees)
+        dangers = tuple(Danger(tree.git, tuple(sorted(tree.doomed)), tuple(tree.deleted)) for tree in trees)
         return Review(self.denials[0] if self.denials else None, dangers)
 
 

@@ -9,8 +9,8 @@ from bot.folder.recovery import files, syntax
 from bot.folder.recovery.diffs.hunks import ADDED, CONTEXT, REMOVED, Hunk, Line, apply_hunks
 from bot.folder.recovery.diffs.reader import Patch, without_prefixes
 from bot.folder.recovery.files import REGULAR, SUBMODULE, SYMLINK, Content, LeftAloneError
+from bot.folder.recovery.model import blob_name
 from bot.folder.recovery.plan import ALREADY_THERE, FileResult, Step, left_alone, remarks
-from bot.folder.recovery.store import blob_name
 from bot.language import N_, tr
 
 _BACKUP_ENDINGS = (".orig", ".bak", ".old", "~")

@@ -1,0 +1,49 @@
+"""Copying all uncommitted work around a call that might write, whatever its command says."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot.core.refusal import RefusalError
+from bot.folder.guard.protocol import Call, Kind
+from bot.folder.ownership.ledger import Ledger
+from bot.folder.shell.triage import only_reads
+from bot.language import tr
+
+_ENDS = (Kind.TURN_END, Kind.SUBAGENT_END, Kind.END)
+
+
+class Copies:
+    """The copies that one report to the hook leads to: at most one for each working tree."""
+
+    def __init__(self, call: Call) -> None:
+        self.said: list[str] = []
+        self._call = call
+        self._done: set[Path] = set()
+
+    def routine(self, ledger: Ledger) -> None:
+        """Copies before and after a call that might write, and at the end of a turn."""
+        kind = self._call.kind
+        if kind in (Kind.WRITE, *_ENDS) or (kind is Kind.SHELL and not only_reads(self._call.command)):
+            self.take(ledger, routine=True)
+
+    def take(self, ledger: Ledger, ignored: Sequence[str] = (), *, routine: bool = False) -> list[str]:
+        """Returns the paths that the copy lacks. The ledger must have been brought up to date."""
+        if ledger.git.root in self._done or not ledger.status or not (ledger.status.changes or ignored):
+            return []
+        self._done.add(ledger.git.root)
+        from bot.folder.recovery.snapshots import keep
+
+        try:
+            return keep(ledger.git, self._label(), ledger.status, ignored, ledger.owners(), routine=routine)[1]
+        except (RefusalError, OSError) as error:
+            if self._call.before:
+                self.said.append(tr("Handoff could not take a snapshot first. {error}", error=error))
+            return []
+
+    def _label(self) -> str:
+        from bot.folder.recovery.labels import outline
+
+        call = self._call
+        if call.kind in _ENDS:
+            return "at the end of a turn"
+        return f"{'before' if call.before else 'after'} {outline(call.command, str(call.cwd)) or 'an edit'}"
