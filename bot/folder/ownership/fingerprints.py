@@ -15,18 +15,19 @@ class Fingerprint(TypedDict):
     digest: str
 
 
-def fingerprint(path: Path, known: Fingerprint | None = None) -> Fingerprint:
+def fingerprint(file: Path | str, known: Fingerprint | None = None) -> Fingerprint:
     """Returns a file's metadata and a digest of its content, which is read only if the metadata differs from `known`.
 
     Merely touching a file leaves its digest the same, unless the file is too large to hash or cannot be read.
     """
     try:
-        info = path.lstat()
+        info = os.lstat(file)
     except OSError:
         return {"stat": MISSING, "digest": MISSING}
     signature = f"{info.st_ctime_ns} {info.st_mtime_ns} {info.st_size} {info.st_ino}"
     if known and known["stat"] == signature:
         return {"stat": signature, "digest": known["digest"]}
+    path = Path(file)  # only here, because making one costs more than the look at its metadata
     try:
         if stat.S_ISLNK(info.st_mode):
             content = os.fsencode(path.readlink())

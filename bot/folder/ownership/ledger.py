@@ -38,7 +38,7 @@ class Ledger:
         """
         status, before = read_status(self.git), self.tree["changes"]
         now = {
-            p: fingerprint(self.git.root / p, before[p]["content"] if p in before else None)
+            p: fingerprint(f"{self.root}/{p}", before[p]["content"] if p in before else None)
             for p in {*before, *status.changes}
         }
         altered = {
