@@ -116,6 +116,12 @@ def test_a_deletion_that_no_copy_could_undo_is_denied(me, shop, command):
     assert [me.asks(other) for other in ("rm -rf node_modules", "mv huge away", 'rm -rf "$scratch"')] == [None] * 3
 
 
+def test_a_worktree_with_too_many_ignored_files_is_not_removed(me, shop):
+    sh(shop, "echo data > .git/info/exclude; git worktree add ../side")
+    sh(shop, "cd ../side; mkdir data; seq 501 | split -l 1 - data/")
+    assert "- data/" in me.asks("git worktree remove ../side")
+
+
 def test_a_repository_whose_commits_are_pushed_may_be_deleted(me, shop):
     me.shell("git clone -q . inner")
     assert me.asks("rm -rf inner") is None

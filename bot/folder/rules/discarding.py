@@ -139,6 +139,7 @@ def _remove_worktree(git: Invocation, root: str) -> None:
         delete(git.trees, [root], "git worktree remove --force")
     elif tree := git.trees.holding(root):
         tree.endanger(tree.ignored)  # git refuses to remove uncommitted changes, but does delete ignored files
+        tree.deleted.update(tree.ignored)
 
 
 def submodule(git: Invocation) -> None:
