@@ -109,14 +109,17 @@ def scan(session: str, minutes: float) -> Result:
     found = scan(_git(), session, minutes)
     if any(file.foreign for file in found.files):
         advice = tr("Leave the foreign files alone, or move to a folder of your own: handoff folder worktree NAME")
-        raise RefusalError("BLOCKED_COLLISION", describe(found, session), advice, **asdict(found))
-    return asdict(found), describe(found, session)
+        raise RefusalError("BLOCKED_COLLISION", describe(found), advice, **asdict(found))
+    return asdict(found), describe(found)
 
 
 @command
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-def claim(session: str, paths: tuple[str, ...]) -> Result:
+@click.option("--force", is_flag=True, help="Also take a live session's changes. That session is told.")
+def claim(session: str, paths: tuple[str, ...], force: bool) -> Result:
     """Take ownership of uncommitted changes. Do this only on the user's word.
+
+    From a person's own terminal, it frees the changes for any agent.
 
     \b
     Example:
@@ -124,10 +127,12 @@ def claim(session: str, paths: tuple[str, ...]) -> Result:
     """
     from bot.folder.commands.actions import claim
 
-    claimed = claim(_git(), session, paths)
+    claimed, owner = claim(_git(), session, paths, force=force)
     if not claimed:
         return {"paths": claimed}, tr("Session {session} now owns: nothing, as those are unchanged", session=session)
-    return {"paths": claimed}, tr("Session {session} now owns: {paths}", session=session, paths=", ".join(claimed))
+    if owner is None:
+        return {"paths": claimed}, tr("Any agent may now commit or discard: {paths}", paths=", ".join(claimed))
+    return {"paths": claimed}, tr("Session {session} now owns: {paths}", session=owner, paths=", ".join(claimed))
 
 
 @command
@@ -242,17 +247,17 @@ def unlock(session: str, name: str) -> Result:
 
 @command
 @click.argument("name")
-def worktree(session: str, name: str) -> Result:
+@click.option("--bring", is_flag=True, help="Move this session's uncommitted changes there, also if it exists already.")
+def worktree(session: str, name: str, bring: bool) -> Result:
     """Make a working tree of your own beside this one, on a new branch NAME.
 
     \b
     Example:
       handoff folder worktree refund
     """
-    from bot.folder.commands.actions import worktree
+    from bot.folder.commands.worktrees import move_out
 
-    path = worktree(_git(), name)
-    return {"path": str(path), "branch": name}, tr("Carry on in {path}. Uncommitted changes stay here.", path=path)
+    return move_out(_git(), session, name, bring=bring)
 
 
 @command
@@ -273,14 +278,15 @@ def note(session: str, file: Path, section: str) -> Result:
 
 @command
 @click.option("--finding", "findings", multiple=True, metavar="TEXT", help="What the other session should know.")
-def stand_down(session: str, findings: tuple[str, ...]) -> Result:
+@click.option("--note", "file", type=click.Path(dir_okay=False, path_type=Path), help="Add the report to this file.")
+def stand_down(session: str, findings: tuple[str, ...], file: Path | None) -> Result:
     """Leave the work to a rival: note the state of things and release your locks. Nothing is merged.
 
     \b
     Example:
       handoff folder stand-down --finding "the bug is in rounding"
     """
-    from bot.folder.commands.actions import stand_down, stand_down_text
+    from bot.folder.commands.standing_down import stand_down, stand_down_text
 
-    path, noted = stand_down(_git(), session, findings)
+    path, noted = stand_down(_git(), session, findings, file)
     return {"file": str(path), **noted}, stand_down_text(session, noted) + "\n" + tr("Saved in {path}.", path=path)

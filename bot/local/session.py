@@ -4,6 +4,8 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 
+_TERMINAL = "terminal-"
+
 
 def session_id(given: str | None = None) -> str:
     if chosen := chosen_session(given):
@@ -11,7 +13,12 @@ def session_id(given: str | None = None) -> str:
     claude, codex = _tool_sessions(os.environ)
     if claude and codex:
         return _innermost(claude, codex)
-    return claude or codex or f"terminal-{os.getsid(0)}"
+    return claude or codex or f"{_TERMINAL}{os.getsid(0)}"
+
+
+def is_terminal(session: str) -> bool:
+    """Whether neither the user nor an agent's tool named this session."""
+    return session.startswith(_TERMINAL)
 
 
 def chosen_session(given: str | None = None) -> str:

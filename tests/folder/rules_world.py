@@ -73,6 +73,12 @@ class World:
             status = read_status(git)
             paths = frozenset(path for path in status.changes if foreign and "their" in path)
             live = ("peer",) if peer and git.root.name != "clean" else ()
-            return Scene(status, paths, live if peer == "here" else (), live)
+            return Scene(
+                status,
+                paths,
+                live if peer == "here" else (),
+                live,
+                *((paths, frozenset()) if peer else (frozenset(), paths)),
+            )
 
         return review(command, cwd or self.app, scene_of) if may_harm(command) else Review(None, ())

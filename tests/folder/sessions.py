@@ -44,6 +44,11 @@ class Session:
         self.heard += said.get("additionalContext", "")
         return said.get("permissionDecisionReason")
 
+    def announce(self, event, **fields):
+        """An event of the session's life, with such fields as `source` and `reason`."""
+        handle(read_call(self.message(event) | fields))
+        return self
+
     def use(self, tool, act, **given):
         if denial := self.event("PreToolUse", tool, **given):
             return denial

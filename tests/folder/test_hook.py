@@ -87,6 +87,8 @@ def test_a_session_is_live_until_it_ends_or_falls_silent(me, peer, shop, monkeyp
     peer.folder = shop.with_name("my shop-side")
     me.run("worktree", "side")
     peer.event("SessionStart")
+    assert me.asks("git stash") is None
+    peer.read("a.py")
     assert (bool(me.asks("git stash")), me.asks("git switch -c next")) == (True, None)
     peer.event("SessionEnd")
     assert me.asks("git stash") is None

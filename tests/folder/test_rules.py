@@ -48,8 +48,6 @@ git -c clean.requireForce=false clean
 git rm -f their.py
 git rm -rf .
 git mv -f mine.py their.py
-git merge --abort
-git cherry-pick --abort
 git rebase --abort
 git merge --autostash side
 git -c merge.autoStash=true pull
@@ -59,20 +57,6 @@ git stash -m list
 git stash push -- mine.py
 git stash drop
 git stash clear
-git add --all
-git add -u
-git add lib
-git add -vA
-git add :/
-git add -N .
-git stage their_new.txt
-git add 'notes/their メモ.md'
-git update-index --add their_new.txt
-git rm --cached their.py
-git commit -qam fix
-git commit -m fix --all
-git commit -m fix their.py
-git commit -i -m fix lib
 git pull -r
 git -c pull.rebase=true pull
 git checkout clash
@@ -226,6 +210,23 @@ git stash⏎echo 'unclosed
 git stash; fi
 """)
 
+STAGES = table(r"""
+git add --all
+git add -u
+git add lib
+git add -vA
+git add :/
+git add -N .
+git stage their_new.txt
+git add 'notes/their メモ.md'
+git update-index --add their_new.txt
+git rm --cached their.py
+git commit -qam fix
+git commit -m fix --all
+git commit -m fix their.py
+git commit -i -m fix lib
+""")
+
 NEED_SOLITUDE = table(r"""
 git switch side
 git checkout side
@@ -237,6 +238,10 @@ git switch --create=topic
 git commit --amend --no-edit
 git commit --amen -m fix mine.py
 git bisect start
+git reset --soft HEAD~
+git reset side
+git update-ref HEAD side
+git update-ref -m undo refs/heads/main side
 git symbolic-ref HEAD refs/heads/side
 gh pr checkout 12
 """)
@@ -258,6 +263,9 @@ git restore --staged .
 git reset
 git reset HEAD their.py
 git reset --soft HEAD
+git update-ref refs/heads/other HEAD
+git merge --abort
+git cherry-pick --abort
 git clean -fd scratch
 git clean -fdn
 git clean -fdX
@@ -367,6 +375,13 @@ def test_foreign_changes_are_protected_even_when_their_owner_has_left(world, com
     assert world.review(command, peer=None).denial.paths
 
 
+@pytest.mark.parametrize("command", STAGES)
+def test_a_live_peers_changes_are_never_staged_and_a_persons_only_by_name(world, command):
+    assert world.review(command).denial.advice is Advice.COMMIT_YOUR_PATHS
+    denial = world.review(command, peer=None).denial
+    assert (denial and denial.advice) is (None if "their" in command else Advice.ASK_THE_USER)
+
+
 @pytest.mark.parametrize("command", NEED_SOLITUDE)
 def test_the_branch_stays_under_a_live_session(world, command):
     denial = world.review(command).denial
@@ -380,7 +395,7 @@ def test_harmless_commands_are_allowed_beside_a_live_session(world, command):
 
 
 def test_a_session_alone_with_its_own_changes_is_never_denied(staged):
-    commands = DISCARDS + NEED_SOLITUDE
+    commands = DISCARDS + STAGES + NEED_SOLITUDE
     assert [command for command in commands if staged.review(command, peer=None, foreign=False).denial] == []
 
 
@@ -391,6 +406,8 @@ def test_a_session_alone_with_its_own_changes_is_never_denied(staged):
         ("git commit --allow-empty -m fix", True),
         ("git commit -i mine.py -m fix", True),
         ("git merge --continue", True),
+        ("git merge --abort", True),
+        ("git rebase --continue", True),
         ("git reset", True),
         ("git restore --staged their_both.py", True),
         ("git checkout HEAD their_staged.py", True),

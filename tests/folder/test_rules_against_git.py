@@ -105,7 +105,7 @@ def try_commands(folder, seed, count):
     for number in range(count):
         command = generate(chance)
         assert model.review(command, peer=None, foreign=False).denial is None, command
-        denial, dangers = model.review(command, peer=None)  # with nobody live, the least is denied
+        denial, dangers = model.review(command, peer="elsewhere")  # less is denied than if it were here
         if denial is None:
             world = model.copy(folder / str(number))
             world.run(command)

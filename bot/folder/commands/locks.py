@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
 from bot.folder.guard.messages import who
+from bot.folder.ownership.records import peek
+from bot.folder.ownership.sessions import has_ended, top
 from bot.language import tr
 from bot.local.git import Git
 from bot.local.state import StateFile, state_folder
@@ -35,7 +37,8 @@ def held(git: Git) -> list[Lock]:
     stored = _file(git).load(
         lambda content: [Lock(**lock) for lock in content["locks"] if lock["expires_at"] > time.time()]
     )
-    return stored or []
+    ended = {name for name, session in peek(git)["sessions"].items() if has_ended(session)}
+    return [lock for lock in stored or () if top(lock.session) not in ended]
 
 
 def lock(git: Git, session: str, name: str, seconds: float, purpose: str) -> Lock:

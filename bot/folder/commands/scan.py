@@ -33,6 +33,7 @@ class Scan:
     locks: list[locks.Lock]
     footsteps: list[str]  # signs that someone else is doing the same work
     hooked: bool  # whether the hook has seen this session
+    owner: str  # the session, or the subagent of it, that asked
 
 
 def scan(git: Git, session: str, minutes: float) -> Scan:
@@ -40,6 +41,7 @@ def scan(git: Git, session: str, minutes: float) -> Scan:
     # Ask the remote before locking the records, because every hook call waits for that lock.
     remote_footsteps, has_work = _remote_signs(git)
     with observed(git) as ledger:
+        session = ledger.caller(session)
         owners, hooked = ledger.owners(), session in ledger.records["sessions"]
         # Without the hook, an unattributed change may well be this session's own, so it does not count as foreign.
         foreign = {path for path in ledger.foreign(session) if hooked or set(owners[path]) - {session, UNKNOWN}}
@@ -52,11 +54,11 @@ def scan(git: Git, session: str, minutes: float) -> Scan:
             modified = (git.root / path).lstat().st_mtime
         if path in owners or (modified or 0) >= since:
             files.append(File(path, path in owners, [o for o in owners.get(path, ()) if o], path in foreign, modified))
-    return Scan(files, sessions, locks.held(git), footsteps, hooked)
+    return Scan(files, sessions, locks.held(git), footsteps, hooked, session)
 
 
-def describe(found: Scan, session: str) -> str:
-    lines = []
+def describe(found: Scan) -> str:
+    session, lines = found.owner, []
     changed = [file for file in found.files if file.uncommitted]
     for file in changed:
         owners = [session, UNKNOWN] if file.foreign and file.owners == [session] else file.owners

@@ -10,8 +10,8 @@ from typing import Any
 from bot.core.refusal import RefusalError
 from bot.folder.guard.copying import Copies
 from bot.folder.guard.protocol import Call, Kind, answer, can_be_told
-from bot.folder.ownership import records
-from bot.folder.ownership.ledger import Ledger, inherit
+from bot.folder.ownership import records, sessions
+from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.records import Hit
 from bot.folder.shell.triage import files_read, may_harm, only_reads
 from bot.language import tr
@@ -119,14 +119,19 @@ def _record(call: Call, trees: list[Git], copies: Copies) -> list[str]:
 def _ledger(git: Git, call: Call) -> Iterator[Ledger]:
     with records.opened(git, recover=True) as opened:
         ledger = Ledger(git, opened)
-        roots = opened["sessions"][call.owner]["roots"] if call.owner in opened["sessions"] else {}
-        roots[ledger.root] = ledger.now
-        opened["sessions"][call.owner] = {"roots": roots, "at": ledger.now, "ended": False}
+        works = call.kind not in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END, Kind.END)
+        sessions.attend(opened, call.owner, ledger.root, ledger.now, starts=call.kind is Kind.START, works=works)
+        if call.kind is Kind.START and call.cause in ("clear", "fork"):
+            sessions.carry_on(opened, call.owner, ledger.root)
         yield ledger
 
 
 def _follow(call: Call, ledger: Ledger) -> None:
     paths = ledger.git.within(call.paths)
+    if call.before and (unfinished := ledger.unfinished(call.owner)):
+        ledger.observe()
+        for name in unfinished:
+            ledger.give_up_on(name)
     if call.kind is Kind.WRITE or (call.kind is Kind.SHELL and not only_reads(call.command)):
         _follow_writer(call, ledger, paths if call.kind is Kind.WRITE else None)
     elif call.kind in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END) or ledger.work_was_touched(call.owner):
@@ -147,9 +152,6 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
     name = digest(f"{call.owner} {call.command} {paths}")
     if call.before:
         ledger.observe()
-        # The same call began earlier and never finished, so the user declined it. It did not cause the changes since.
-        if name in ledger.tree["running"]:
-            ledger.abandon(name)
         ledger.begin(name, call.owner, call.command, paths)
         return
     if name not in ledger.tree["running"]:  # its start was not reported, so it gets only the paths that it names
@@ -172,15 +174,14 @@ def _record_end(call: Call, ledger: Ledger) -> None:
 
     The owner's unfinished calls are dropped, and an ended subagent's work passes to its parent.
     """
+    if ledger.unfinished(call.owner):
+        ledger.observe()
     for name in [name for name, run in ledger.tree["running"].items() if run["owner"] == call.owner]:
         ledger.abandon(name)
-    sessions = ledger.records["sessions"]
     if call.kind is Kind.SUBAGENT_END and "/" in call.owner:
-        inherit(ledger.records, call.owner, call.owner.rpartition("/")[0])
+        sessions.inherit(ledger.records, call.owner, sessions.top(call.owner))
     elif call.kind is Kind.END:
-        for subagent in [owner for owner in sessions if owner.startswith(f"{call.owner}/")]:
-            inherit(ledger.records, subagent, call.owner)
-        sessions[call.owner]["ended"] = True
+        sessions.end(ledger.records, call.owner, cleared=call.cause == "clear")
 
 
 def _take_untold_hits(owner: str, ledger: Ledger) -> list[Hit]:

@@ -8,6 +8,7 @@ from bot.folder.guard import messages
 from bot.folder.guard.copying import Copies
 from bot.folder.guard.protocol import Call, Kind
 from bot.folder.ownership import records
+from bot.folder.ownership.committing import remember_question
 from bot.folder.ownership.fingerprints import MISSING, fingerprint
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.scene import Advice, Danger, Denial, Review, Scene
@@ -35,6 +36,10 @@ def judge(call: Call, trees: list[Git], copies: Copies) -> tuple[bool, list[str]
     # but not one that only stages or commits.
     if not denial or (views.trouble and not dangers):
         return False, said
+    if denial.advice is Advice.ASK_THE_USER:
+        if views.trouble:  # the question could not be remembered, so it would be asked for ever
+            return False, said
+        remember_question(denial.git, call.owner, denial.paths)
     return True, [messages.denial(denial, call.owner, views.ledger(denial.git)), *filter(None, [views.trouble])]
 
 
@@ -94,10 +99,10 @@ def _beyond_undoing(call: Call, danger: Danger, lacking: list[str]) -> Denial | 
     history = ".git" in deleted or "" in deleted
     if history and git.common_dir == git.root / ".git" and git.maybe("rev-list", "-1", "--all", "--not", "--remotes"):
         reason = tr("This would delete commits that were never pushed, and no snapshot could bring them back.")
-        return Denial(git, reason, Advice.ASK_THE_USER, (str(git.common_dir),))
+        return Denial(git, reason, Advice.MOVE_IT_AWAY, (str(git.common_dir),))
     # A repository inside this one is judged as a working tree of its own.
     lost = [path for path in within(lacking, deleted) if not os.path.lexists(git.root / path / ".git")]
     if lost := sorted(path for path in lost if not is_rebuilt(path)):
         reason = tr("No snapshot could undo this deletion: these are too large, too many or unreadable.")
-        return Denial(git, reason, Advice.ASK_THE_USER, tuple(lost))
+        return Denial(git, reason, Advice.MOVE_IT_AWAY, tuple(lost))
     return None

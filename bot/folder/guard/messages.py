@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from bot.folder.ownership.ledger import Ledger
 from bot.folder.ownership.records import UNKNOWN
 from bot.folder.ownership.scene import Advice, Denial
+from bot.folder.ownership.sessions import top
 from bot.language import N_, tr
 from bot.render.escape import printable
 
@@ -17,10 +18,13 @@ _ADVICE = {
         "Name your own paths: `git add PATH`, `git commit --only PATH`. For an empty commit, use "
         "`git commit --allow-empty --only`. `handoff folder scan {session}` shows whose is what."
     ),
+    Advice.ASK_THE_USER: N_(
+        "If the user wants them included, run the same command again. Otherwise name your own paths: `git add PATH`."
+    ),
     Advice.SNAPSHOT: N_("To keep a copy without hiding anyone's work, run `handoff folder snapshot {session}`."),
     Advice.WORKTREE: N_("Do this in a folder of your own: `handoff folder worktree NAME {session}`."),
     Advice.READ_AGAIN: N_("Read it again, then make your edit on what is there now."),
-    Advice.ASK_THE_USER: N_("Move it out of the way instead, or ask the user to delete it."),
+    Advice.MOVE_IT_AWAY: N_("Move it out of the way instead, or ask the user to delete it."),
 }
 
 
@@ -42,7 +46,9 @@ def denial(denied: Denial, owner: str, ledger: Ledger) -> str:
         at = when(sessions[other]["at"])
         lines.append(tr("- {who} is live in {root}, seen {time}", who=who([other]), root=live[other], time=at))
     lines.append(tr(_ADVICE[denied.advice], session=session))
-    if denied.paths and denied.advice not in (Advice.READ_AGAIN, Advice.ASK_THE_USER):
+    makers = {top(maker) for path in denied.paths for maker in owners.get(path, ())}
+    claimable = denied.paths and makers.isdisjoint(map(top, live))
+    if claimable and denied.advice not in (Advice.READ_AGAIN, Advice.ASK_THE_USER, Advice.MOVE_IT_AWAY):
         lines.append(
             tr(
                 "Only if the user says that these changes are yours: `handoff folder claim PATH {session}`.",
@@ -58,7 +64,7 @@ def welcome(owner: str, ledger: Ledger) -> str:
         lines.append(tr("Also working here: {who}.", who=who(live)))
     if foreign := sorted(ledger.foreign(owner)):
         lines.append(
-            tr("Leave these uncommitted changes alone, since they are not yours: {paths}.", paths=some(foreign))
+            tr("These uncommitted changes are not yours, so do not discard them: {paths}.", paths=some(foreign))
         )
     return " ".join(lines)
 

@@ -20,6 +20,7 @@ _NOTICES = {  # by a hit's `what`
     "discarded": N_("Handoff: your command discarded uncommitted work in {paths}."),
     "rewrote": N_("Handoff: a person's uncommitted work in {paths} changed during your command."),
     "restored": N_("Handoff: your uncommitted work in {paths} was restored by {who}. Read it again."),
+    "claimed": N_("Handoff: your uncommitted work in {paths} was claimed by {who}, and is no longer yours."),
     "stood down": N_("Handoff: {who} has stood down, and left its findings in {paths}."),
 }
 _LOSSES = ("changed", "wiped", "discarded", "rewrote")

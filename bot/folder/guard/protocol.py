@@ -29,6 +29,7 @@ class Call(NamedTuple):
     paths: tuple[Path, ...] = ()
     replaced: tuple[Path, ...] = ()  # those of `paths` that are overwritten or deleted whole
     texts: tuple[str, ...] = ()  # what another server's tool is about to post, if it mentions a slash command
+    cause: str = ""  # why a session starts or ends, such as `clear`
 
     @property
     def before(self) -> bool:
@@ -77,7 +78,8 @@ def read_call(data: Any) -> Call:
     call = Call(event, kind, owner, cwd.absolute(), command if kind is Kind.SHELL else "", tuple(paths), replaced)
     posts = str(tool).startswith("mcp__") and "comment" in tool
     return call._replace(
-        texts=tuple(text for text in given.values() if posts and isinstance(text, str) and "/handoff" in text)
+        texts=tuple(text for text in given.values() if posts and isinstance(text, str) and "/handoff" in text),
+        cause=str(data.get("source") or data.get("reason") or ""),
     )
 
 

@@ -4,13 +4,15 @@ import re
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from bot.folder.ownership.committing import sort_out
 from bot.folder.ownership.fingerprints import MISSING, Fingerprint, differs, fingerprint
+from bot.folder.ownership.litter import is_litter
 from bot.folder.ownership.records import UNKNOWN, Change, Records, Running, Tree
 from bot.folder.ownership.scene import Scene
+from bot.folder.ownership.sessions import LIVE_SECONDS, is_live, top
 from bot.folder.ownership.status import Status, read_status
 from bot.local.git import Git
 
-LIVE_SECONDS = 600
 _CALL_SECONDS = 900  # a call that has not reported back by then was refused, or died
 _WRITES = r"(?:>\s*\S*|\b(?:sed -i|perl -\w*i|tee|touch|rm|git (?:restore|checkout))\b[^;&|\n]*)"
 _MOST_SEEN = 1000
@@ -85,14 +87,22 @@ class Ledger:
 
     def finish(self, call: str) -> None:
         """Records that a call has run. Its session now owns what changed meanwhile, and counts as having seen it."""
+        running = self.tree["running"]
+        running[call]["over"] = False
         self.observe()
-        run = self.tree["running"].pop(call)
+        run = running.pop(call)
         owner, written = run["owner"], []
-        own_calls = {call} | {other for other, parallel in self.tree["running"].items() if parallel["owner"] == owner}
+        # An edit that names its file and reports back explains the change, so no shell command is suspected of it.
+        cleared = {call} | {
+            other
+            for other, parallel in running.items()
+            if parallel["owner"] == owner or (run["paths"] is not None and parallel["paths"] is None)
+        }
         for path, change in self.tree["changes"].items():
             for doubt in change["doubts"]:
                 if call in doubt["calls"]:
-                    doubt["calls"], doubt["settled"] = [c for c in doubt["calls"] if c not in own_calls], True
+                    doubt["calls"], doubt["settled"] = [c for c in doubt["calls"] if c not in cleared], True
+                    doubt["unlikely"] = all(running[other]["at"] < run["at"] for other in doubt["calls"])
                     change["owners"][owner] = self.now
                     written.append(path)
             change["doubts"] = [doubt for doubt in change["doubts"] if doubt["calls"]]
@@ -101,12 +111,29 @@ class Ledger:
             written = [p for p in (*written, *self.stale(owner, known)) if p not in run["stale"] and p not in foreign]
         self.saw(owner, written)
 
+    def unfinished(self, owner: str) -> list[str]:
+        return [call for call, run in self.tree["running"].items() if run["owner"] == owner and not run.get("over")]
+
     def abandon(self, call: str) -> None:
-        """Forgets a call that never reported back. A change that no other call could have made goes to UNKNOWN."""
+        """Forgets a call that never reported back."""
+        self.give_up_on(call)
         del self.tree["running"][call]
-        for change in self.tree["changes"].values():
+
+    def give_up_on(self, call: str) -> None:
+        """Stops suspecting a call, though it may still report back.
+
+        It may never have run, so a change that no other call could have made goes to UNKNOWN. If it set out to write
+        that file and nobody else had changed it, its session comes first, and so may commit the file.
+        """
+        run = self.tree["running"][call]
+        run["over"] = True
+        for path, change in self.tree["changes"].items():
             for doubt in change["doubts"]:
                 if doubt["calls"] == [call] and not doubt["settled"]:
+                    if not change["owners"] and (
+                        path in (run["paths"] or ()) or re.search(_writing(path), run["command"])
+                    ):
+                        change["owners"][run["owner"]] = self.now
                     change["owners"][UNKNOWN] = self.now
                 doubt["calls"] = [other for other in doubt["calls"] if other != call]
             change["doubts"] = [doubt for doubt in change["doubts"] if doubt["calls"]]
@@ -115,7 +142,11 @@ class Ledger:
         """Sets these paths' owners outright, for their content as it is now."""
         for path, names in owners.items():
             content = fingerprint(self.git.root / path)
-            self.tree["changes"][path] = {"content": content, "owners": dict.fromkeys(names, self.now), "doubts": []}
+            self.tree["changes"][path] = {
+                "content": content,
+                "owners": dict.fromkeys(sorted(names), self.now),
+                "doubts": [],
+            }
 
     def saw(self, owner: str, paths: Iterable[str]) -> None:
         """Records these files' current content as what the owner last read or wrote."""
@@ -145,9 +176,16 @@ class Ledger:
         }
 
     def foreign(self, owner: str) -> frozenset[str]:
-        """Returns the changed paths that are not certainly this owner's alone."""
+        """Returns the changed paths that someone else may have had a hand in, except for litter."""
         changes = self.tree["changes"].items()
-        return frozenset(path for path, change in changes if change["doubts"] or change["owners"].keys() != {owner})
+        shared = (path for path, change in changes if change["doubts"] or change["owners"].keys() - {owner})
+        return frozenset(path for path in shared if not is_litter(path))
+
+    def caller(self, session: str) -> str:
+        """Returns the owner that is running a `handoff folder` command. A subagent's shell names only its parent."""
+        running = (run for run in self.tree["running"].values() if not run.get("over"))
+        found = {r["owner"] for r in running if top(r["owner"]) == session and re.search(r"\bhandoff\b", r["command"])}
+        return found.pop() if len(found) == 1 else session
 
     def live(self, owner: str) -> dict[str, str]:
         """Maps each other live session to this working tree if it is live here, and otherwise to its latest one.
@@ -158,17 +196,16 @@ class Ledger:
         return {
             other: self.root if roots.get(self.root, 0) > since else max(roots, key=roots.__getitem__)
             for other, session in self.records["sessions"].items()
-            if not f"{owner}/".startswith(f"{other}/")
-            and not session["ended"]
-            and session["at"] > since
-            and (roots := session["roots"])
+            if other not in (owner, top(owner)) and is_live(session, self.now) and (roots := session["roots"])
         }
 
     def scene(self, owner: str, status: Status) -> Scene:
-        live = self.live(owner)
-        return Scene(
-            status, self.foreign(owner), tuple(o for o, root in live.items() if root == self.root), tuple(live)
-        )
+        """Returns the tree as the owner's next call finds it, which is after its earlier calls have ended."""
+        for call in self.unfinished(owner):
+            self.give_up_on(call)
+        live, foreign = self.live(owner), self.foreign(owner)
+        here = tuple(other for other, root in live.items() if root == self.root)
+        return Scene(status, foreign, here, tuple(live), *sort_out(self.records, self.tree, owner, foreign, self.now))
 
     def tell(self, owner: str, path: str, what: str, by: Sequence[str], written_at: float = 0) -> None:
         self.records["hits"].append(
@@ -199,16 +236,20 @@ class Ledger:
     def _suspects(self, path: str) -> list[str]:
         """Returns the running calls that may have changed this path.
 
-        These are the calls that declared it (or a file in that submodule), or else the shell commands that may write
-        it.
+        These are the calls that declared it (or a file in that submodule), and the shell commands that may write it. A
+        command counts beside a declared edit only if it began later, since that edit may have failed without a word.
         """
-        running = self.tree["running"].items()
-        declared = [call for call, run in running if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
-        return declared or self._commands(_WRITES + re.escape(path.rpartition("/")[2]))
+        running = {call: run for call, run in self.tree["running"].items() if not run.get("over")}
+        declared = [c for c, run in running.items() if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
+        return declared + self._commands(_writing(path), max((running[call]["at"] for call in declared), default=0))
 
-    def _commands(self, evidence: str) -> list[str]:
+    def _commands(self, evidence: str, since: float = 0) -> list[str]:
         """The running commands that match this pattern, or all of them if none does."""
-        commands = {call: run["command"] for call, run in self.tree["running"].items() if run["paths"] is None}
+        commands = {
+            call: run["command"]
+            for call, run in self.tree["running"].items()
+            if run["paths"] is None and run["at"] > since and not run.get("over")
+        }
         likely = (
             [call for call, command in commands.items() if re.search(evidence, command)] if len(commands) > 1 else []
         )
@@ -224,6 +265,11 @@ class Ledger:
             return self.now
 
 
+def _writing(path: str) -> str:
+    """A pattern for the commands that plainly write this file."""
+    return _WRITES + re.escape(path.rpartition("/")[2])
+
+
 def _carried_on(origin: Change | None, content: Fingerprint) -> Change:
     doubts = origin["doubts"] if origin else []
     return {
@@ -231,18 +277,3 @@ def _carried_on(origin: Change | None, content: Fingerprint) -> Change:
         "owners": dict(origin["owners"]) if origin else {},
         "doubts": [d.copy() for d in doubts],
     }
-
-
-def inherit(records: Records, subagent: str, parent: str) -> None:
-    """Transfers a finished subagent's changes, its record of having seen those files, and its hits to its parent."""
-    for tree in records["trees"].values():
-        for path, change in tree["changes"].items():
-            if subagent in change["owners"]:
-                change["owners"][parent] = change["owners"].pop(subagent)
-                if known := tree["seen"].get(subagent, {}).get(path):
-                    tree["seen"].setdefault(parent, {})[path] = known
-        tree["seen"].pop(subagent, None)
-    for hit in records["hits"]:
-        if hit["owner"] == subagent:
-            hit["owner"] = parent
-    records["sessions"].pop(subagent, None)

@@ -3,9 +3,10 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from bot.folder.ownership.fingerprints import Fingerprint
+from bot.folder.ownership.processes import Process
 from bot.local.git import Git
 from bot.local.state import DamagedStateError, StateFile, state_folder
 
@@ -18,11 +19,12 @@ class Doubt(TypedDict):
 
     calls: list[str]
     settled: bool  # whether one of the calls has finished
+    unlikely: NotRequired[bool]  # the others began before that one, and may never report back
 
 
 class Change(TypedDict):
     content: Fingerprint
-    owners: dict[str, float]
+    owners: dict[str, float]  # in the order in which they first changed it; empty if a person has freed it
     doubts: list[Doubt]
 
 
@@ -32,6 +34,7 @@ class Running(TypedDict):
     command: str
     paths: list[str] | None  # what it will write, where that is known
     stale: list[str]  # files that had changed since its session last saw them, when the call began
+    over: NotRequired[bool]  # its session has gone on to another call
 
 
 class Move(TypedDict):
@@ -46,12 +49,16 @@ class Tree(TypedDict):
     running: dict[str, Running]
     seen: dict[str, dict[str, Fingerprint]]  # by owner and path, as last read or written
     branches_with_work: list[str]  # branches that a scan found to differ from the default branch
+    asked: NotRequired[dict[str, dict[str, str]]]  # by owner and path: the digest that it was told to ask about
 
 
 class Session(TypedDict):
     roots: dict[str, float]  # when it was last at work in each working tree
     at: float
     ended: bool
+    cleared: NotRequired[bool]  # it ended with `/clear`, and no session has carried on from it yet
+    idle: NotRequired[bool]  # it has made no tool call yet
+    process: NotRequired[Process]
 
 
 class Hit(TypedDict):
@@ -60,7 +67,8 @@ class Hit(TypedDict):
     owner: str
     root: str
     path: str
-    what: str  # `changed`, `wiped`, `restored` or `stood down`; for the session that did it, `discarded` or `rewrote`
+    # `changed`, `wiped`, `restored`, `claimed` or `stood down`; for the session that did it, `discarded` or `rewrote`
+    what: str
     written_at: float  # when its owner last wrote the file
     by: list[str]
     at: float
@@ -83,7 +91,7 @@ def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
 
     A damaged file is refused, or with `recover` is set aside and replaced by empty records.
     """
-    file = StateFile(state_folder(git.common_dir) / "folder.json")
+    file = _file(git)
     with file.locked():
         try:
             records = file.load(_checked) or empty()
@@ -98,9 +106,25 @@ def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
         file.save(dict(records), durable=False)
 
 
+def peek(git: Git) -> Records:
+    """Reads the records without locking them. Damaged ones count as empty."""
+    try:
+        return _file(git).load(_checked) or empty()
+    except DamagedStateError:
+        return empty()
+
+
+def _file(git: Git) -> StateFile:
+    return StateFile(state_folder(git.common_dir) / "folder.json")
+
+
 def _checked(content: Any) -> Records:
-    parts = [(content["sessions"].values(), Session), (content["trees"].values(), Tree), (content["hits"], Hit)]
-    if not all(entry.keys() >= shape.__annotations__.keys() for entries, shape in parts for entry in entries):
+    parts = [
+        (content["sessions"].values(), Session.__required_keys__),
+        (content["trees"].values(), Tree.__required_keys__),
+        (content["hits"], Hit.__required_keys__),
+    ]
+    if not all(entry.keys() >= keys for entries, keys in parts for entry in entries):
         raise ValueError("a record is incomplete")
     return Records(sessions=content["sessions"], trees=content["trees"], hits=content["hits"])
 
@@ -111,3 +135,4 @@ def _expire(records: Records, before: float) -> None:
         del records["sessions"][owner]
         for tree in records["trees"].values():
             tree["seen"].pop(owner, None)
+            tree.get("asked", {}).pop(owner, None)

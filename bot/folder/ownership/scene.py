@@ -14,15 +14,18 @@ class Scene(NamedTuple):
     foreign: frozenset[str]  # the changed paths that are not this session's alone
     live_here: tuple[str, ...]  # other live sessions in this working tree
     live_anywhere: tuple[str, ...]  # other live sessions in any worktree of the repository, this one included
+    peers: frozenset[str]  # the foreign paths that a live peer changed
+    unasked: frozenset[str]  # the foreign paths that are staged wholesale only after asking the user
 
 
 class Advice(Enum):
     NAME_YOUR_PATHS = auto()
     COMMIT_YOUR_PATHS = auto()
+    ASK_THE_USER = auto()
     SNAPSHOT = auto()
     WORKTREE = auto()
     READ_AGAIN = auto()
-    ASK_THE_USER = auto()
+    MOVE_IT_AWAY = auto()
 
 
 class Denial(NamedTuple):

@@ -79,8 +79,17 @@ def reset(git: Invocation) -> None:
         tree.discard(tree.tracked() | tree.differing(commit), f"git reset --{mode}", Advice.WORKTREE)
         tree.need_solitude(f"git reset --{mode}")
         tree.move_to(commit)
-    elif not options.has("soft"):
+        return
+    if not options.has("soft"):
         unstage(git, pathspecs, commit)
+    if not (pathspecs or options.has("patch") or commit in ("HEAD", "@")):
+        tree.need_solitude("git reset --soft" if options.has("soft") else git.name)
+
+
+def update_ref(git: Invocation) -> None:
+    ref = next(iter(git.options.operands), "")
+    if git.options.has("stdin") or UNKNOWN in ref or ref in ("HEAD", "@", f"refs/heads/{git.tree.scene.status.branch}"):
+        git.tree.need_solitude(git.name)
 
 
 def read_tree(git: Invocation) -> None:
@@ -99,10 +108,24 @@ def rebase(git: Invocation) -> None:
     options, tree = git.options, git.tree
     if options.has("quit", "edit-todo", "show-current-patch"):
         return
-    _rewrite(git, git.name)
     # A rebase that is under way must be allowed to finish, even if another session has arrived since it began.
-    if not options.has("abort", "continue", "skip"):
+    if options.has("abort", "skip"):
+        _abort(git, tree.tracked())
+    elif options.has("continue"):
+        record(git, tree.staged())
+    else:
+        _rewrite(git, git.name)
         tree.need_solitude(git.name)
+
+
+def _abort(git: Invocation, reset: set[str]) -> None:
+    """Judges `--abort` or `--skip`, which resets these paths. What git's own merge put there is nobody's work."""
+    tree = git.tree
+    compare = ("diff", "--name-only", "--no-renames", "-z")
+    edited, staged = tree.names(*compare, "AUTO_MERGE", "--"), tree.names(*compare, "--cached", "AUTO_MERGE", "--")
+    if edited is not None and staged is not None:
+        reset = reset & {*edited, *(set(staged) - tree.unmerged()), *tree.scene.peers}
+    tree.discard(reset, f"{git.name} --{'abort' if git.options.has('abort') else 'skip'}", Advice.WORKTREE)
 
 
 def pull(git: Invocation) -> None:
@@ -133,12 +156,12 @@ def _autostash(git: Invocation, *keys: str) -> None:
 def integrate(git: Invocation) -> None:
     """Judges `merge`, `cherry-pick`, `revert` and `am`.
 
-    Git itself refuses to start one over changes in its way. But `--abort` and `--skip` discard changes, and
-    `--continue` commits whatever is staged.
+    Git itself refuses to start one over changes in its way. But `--abort` and `--skip` discard what is staged or
+    in conflict, and `--continue` commits it.
     """
     options, tree = git.options, git.tree
     if options.has("abort", "skip"):
-        tree.discard(tree.tracked(), f"{git.name} --{'abort' if options.has('abort') else 'skip'}", Advice.WORKTREE)
+        _abort(git, tree.tracked() if git.verb == "am" else tree.staged())
     elif options.has("continue"):
         record(git, tree.staged())
     elif git.verb != "am" and not options.has("quit"):
@@ -164,7 +187,7 @@ def stash(git: Invocation) -> None:
         reason = N_("`{command}` could disturb changes that are not yours, in this folder or in the stash.")
     else:
         command, reason = "git stash", N_("`git stash` would hide changes that are not yours.")
-    tree.protect(tree.changes, command, reason, Advice.SNAPSHOT)
+    tree.deny(tree.scene.foreign, command, reason, Advice.SNAPSHOT)
     tree.need_stash(command)
 
 

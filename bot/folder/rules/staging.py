@@ -37,8 +37,18 @@ def update_index(git: Invocation) -> None:
 
 
 def stage(git: Invocation, paths: set[str]) -> None:
-    reason = N_("`{command}` would stage changes that are not yours.")
-    git.tree.protect(paths, git.name, reason, Advice.COMMIT_YOUR_PATHS)
+    reason = N_("`{command}` would stage changes of another session that is at work.")
+    git.tree.deny(paths & git.tree.scene.peers, git.name, reason, Advice.COMMIT_YOUR_PATHS)
+    _ask_about(git, paths)
+
+
+def _ask_about(git: Invocation, paths: set[str]) -> None:
+    """Denies, once, sweeping up a person's changes. Those that are named, staged or in conflict need no question."""
+    tree = git.tree
+    tree.named.update(map(git.from_root, git.pathspecs(git.options.operands)))
+    swept = (paths & tree.scene.unasked & (tree.unstaged() | tree.untracked())) - tree.unmerged()
+    reason = N_("`{command}` would include changes that are not yours.")
+    tree.deny([path for path in swept if path.rstrip("/") not in tree.named], git.name, reason, Advice.ASK_THE_USER)
 
 
 def unstage(git: Invocation, pathspecs: list[str], source: str = "HEAD") -> None:
@@ -71,8 +81,10 @@ def commit(git: Invocation) -> None:
     pathspecs = git.pathspecs(options.operands)
     if options.has("all", "patch", "interactive") and not pathspecs:
         paths = tree.tracked()
+        _ask_about(git, paths)
     else:
         paths = git.matching(pathspecs, tree.tracked()) if pathspecs else set()
+        _ask_about(git, paths)
         only = options.has("only") or (options.value("fixup") or "").startswith("reword:")
         if options.has("include", "patch", "interactive") or not (pathspecs or only):
             paths |= tree.staged()
@@ -82,5 +94,5 @@ def commit(git: Invocation) -> None:
 
 
 def record(git: Invocation, paths: set[str]) -> None:
-    reason = N_("`{command}` would commit changes that are not yours.")
-    git.tree.protect(paths, git.name, reason, Advice.COMMIT_YOUR_PATHS)
+    reason = N_("`{command}` would commit changes of another session that is at work.")
+    git.tree.deny(paths & git.tree.scene.peers, git.name, reason, Advice.COMMIT_YOUR_PATHS)

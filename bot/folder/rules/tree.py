@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
+from bot.folder.ownership.litter import is_tool_worktree
 from bot.folder.ownership.scene import Advice, Danger, Denial, Review, Scene
 from bot.folder.ownership.status import UNTRACKED
 from bot.folder.shell.call import UNKNOWN
@@ -22,6 +23,7 @@ class Tree:
         self.doomed: set[str] = set()  # ignored paths that would be deleted
         self.deleted: set[str] = set()  # paths that are known to be deleted, with all that they hold
         self.loosened: set[str] = set()  # changed paths that the command may have made untracked
+        self.named: set[str] = set()  # paths that the command has staged by name
         self._scene_of = scene_of
         self._denials = denials
 
@@ -47,6 +49,9 @@ class Tree:
 
     def unstaged(self) -> set[str]:
         return {path for path, code in self.changes.items() if code[1] not in ".?"}
+
+    def unmerged(self) -> set[str]:
+        return {path for path, code in self.changes.items() if "U" in code or code in ("AA", "DD")}
 
     def untracked(self) -> set[str]:
         """Returns the untracked paths, including files left by `git rm --cached`, which status shows as deleted."""
@@ -97,8 +102,17 @@ class Tree:
         `reason` is an `N_` text that may hold `{command}`. It is translated here, so that a call that passes does not
         load the catalogue.
         """
-        if foreign := self.scene.foreign.intersection(paths):
-            self._denials.append(Denial(self.git, tr(reason, command=command), advice, tuple(sorted(foreign))))
+        paths = set(paths)
+        self.deny(paths & self.scene.foreign, command, reason, advice)
+        for path in filter(is_tool_worktree, paths):  # the folder is nobody's, but the work in it is someone's
+            if git := Git.find(self.git.root / path):
+                inner = Tree(git, self._scene_of, self._denials)
+                inner.protect(inner.changes, command, reason, advice)
+
+    def deny(self, paths: Collection[str], command: str, reason: str, advice: Advice) -> None:
+        """Denies if there are any paths."""
+        if paths:
+            self._denials.append(Denial(self.git, tr(reason, command=command), advice, tuple(sorted(paths))))
 
     def discard(self, paths: Iterable[str], command: str, advice: Advice = Advice.NAME_YOUR_PATHS) -> None:
         self.endanger()
@@ -145,7 +159,8 @@ class Trees:
     def review(self) -> Review:
         trees = [tree for tree in self._by_root.values() if tree and tree.endangered]
         dangers = tuple(Danger(tree.git, tuple(sorted(tree.doomed)), tuple(tree.deleted)) for tree in trees)
-        return Review(self.denials[0] if self.denials else None, dangers)
+        # A question is worth asking only if its answer would let the command run.
+        return Review(min(self.denials, key=lambda one: one.advice is Advice.ASK_THE_USER, default=None), dangers)
 
 
 def lineage(path: str) -> Iterable[str]:

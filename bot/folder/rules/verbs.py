@@ -50,6 +50,7 @@ RULES: dict[str, tuple[Callable[[Invocation], None], str]] = {
     "switch": (moving.switch, _BRANCH + "create,c= force-create,C= discard-changes"),
     "symbolic-ref": (moving.symbolic_ref, "m="),
     "update-index": (staging.update_index, "again,g index-info stdin cacheinfo= chmod= index-version="),
+    "update-ref": (moving.update_ref, "m= stdin"),
     "worktree": (discarding.worktree, "force,f b= B= reason="),
 }
 _PATHSPEC_MODES = ("literal", "glob", "noglob", "icase")
