@@ -266,3 +266,30 @@ def test_standing_down_adds_its_report_to_a_file(me, peer, shop):
     assert "### Findings\n\n- rounding" in text
     peer.shell("ls")
     assert f"left its findings in {shop}" in peer.heard
+
+
+def test_work_that_a_person_stashes_and_pops_stays_its_makers(shop, me, peer):
+    me.write("a.py")
+    sh(shop, "git stash")
+    peer.write("b.py")
+    sh(shop, "git stash pop")
+    assert peer.asks("git add a.py")
+    assert peer.run("claim", "a.py").exit_code == 8
+    assert me.shell("git commit -m Mine a.py") is None
+    assert "wiped" not in me.heard
+
+
+def test_a_file_that_two_live_sessions_changed_has_a_way_out(me, peer):
+    me.write("a.py", "1\n")
+    peer.shell("sed -i s/1/one/ a.py")
+    assert me.asks("git add a.py")
+    assert me.run("claim", "--force", "a.py").exit_code == 0
+    assert me.asks("git add a.py") is None
+
+
+def test_an_ignored_file_that_a_session_wrote_has_a_copy(shop, me):
+    (shop / ".git/info/exclude").write_text("plan.md\n")
+    me.write("plan.md", "The plan\n", tool="Write")
+    sh(shop, "git clean -fdx")
+    assert me.run("restore", me.json("snapshot", "--list")["snapshots"][0]["id"]).exit_code == 0
+    assert (shop / "plan.md").read_text() == "The plan\n"

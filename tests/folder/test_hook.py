@@ -228,7 +228,9 @@ def test_own_writes_from_outside_the_folder_and_in_a_submodule_are_own(me, shop,
 def test_an_ignored_file_is_saved_before_it_is_overwritten(me, shop):
     sh(shop, "echo .env > .git/info/exclude; echo KEY=1 > .env")
     assert me.write(".env", tool="Write") is None
-    assert [one["paths"] for one in me.json("snapshot", "--list")["snapshots"]] == [[".env"]]
+    after, before = me.json("snapshot", "--list")["snapshots"]
+    assert before["paths"] == after["paths"] == [".env"]
+    assert "+KEY=1" in me.run("snapshot", "--show", before["id"]).output
 
 
 def test_work_restored_from_a_diff_goes_back_to_its_owner(me, peer, shop):

@@ -24,7 +24,7 @@ class Copies:
         """Copies before and after a call that might write, and at the end of a turn."""
         kind = self._call.kind
         if kind in (Kind.WRITE, *_ENDS) or (kind is Kind.SHELL and not only_reads(self._call.command)):
-            self.take(ledger, routine=True)
+            self.take(ledger, self._written_and_ignored(ledger), routine=True)
 
     def take(self, ledger: Ledger, ignored: Sequence[str] = (), *, routine: bool = False) -> list[str]:
         """Returns the paths that the copy lacks. The ledger must have been brought up to date."""
@@ -39,6 +39,13 @@ class Copies:
             if self._call.before:
                 self.said.append(tr("Handoff could not take a snapshot first. {error}", error=error))
             return []
+
+    def _written_and_ignored(self, ledger: Ledger) -> list[str]:
+        """What an edit tool has just written is the session's work, even where git ignores it."""
+        if self._call.kind is not Kind.WRITE or self._call.before or not ledger.status:
+            return []
+        unlisted = (path for path in ledger.git.within(self._call.paths) if path not in ledger.status.changes)
+        return [path for path in unlisted if ledger.git.is_ignored(path)]
 
     def _label(self) -> str:
         from bot.folder.recovery.labels import outline

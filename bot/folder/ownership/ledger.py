@@ -48,7 +48,7 @@ class Ledger:
         }
         left = {before[path]["content"]["digest"]: before[path] for path in altered if path in before}
         arrived = {now[path]["digest"] for path in altered if path in status.changes} - {MISSING}
-        moved = self.tree["moved"]
+        moved, wiped = self.tree["moved"], {hit["path"] for hit in self.records["hits"] if "digest" in hit}
         same_head = moved is not None and moved["head"] == status.head
         self.tree["changes"] = after = {}
         for path in sorted(now):
@@ -56,14 +56,16 @@ class Ledger:
             if path in altered and path in before:
                 # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
                 gone = (path not in status.changes and same_head) or now[path]["digest"] == MISSING
-                self._hit(before[path]["owners"], path, "wiped" if gone else "changed", self._owners_of(calls))
+                self._hit(before[path], path, "wiped" if gone else "changed", self._owners_of(calls))
                 self._tell_doers(calls, path, before[path], arrived, gone=gone)
             if path not in status.changes:
                 continue
             # A file that was moved keeps its owners.
             origin = before.get(path) or (left.get(now[path]["digest"]) if now[path]["digest"] != MISSING else None)
             after[path] = change = _carried_on(origin, now[path])
-            if calls:
+            if origin is None and path in wiped and (owners := self._take_back(path, now[path]["digest"])):
+                change["owners"] = owners
+            elif calls:
                 change["doubts"].append({"calls": calls, "settled": False})
             elif path in altered:
                 change["owners"][UNKNOWN] = self._modified_at(path)
@@ -221,10 +223,22 @@ class Ledger:
             }
         )
 
-    def _hit(self, owners: Mapping[str, float], path: str, what: str, by: list[str]) -> None:
-        for owner, written_at in owners.items():
+    def _hit(self, lost: Change, path: str, what: str, by: list[str]) -> None:
+        for owner, written_at in lost["owners"].items():
             if by != [owner]:
                 self.tell(owner, path, what, by, written_at)
+                self.records["hits"][-1]["digest"] = lost["content"]["digest"]
+
+    def _take_back(self, path: str, digest: str) -> dict[str, float]:
+        """The owners of wiped work that is back byte for byte, as after a stash. They need no notice any more."""
+        hits = [
+            hit for hit in self.records["hits"] if hit.get("digest") == digest != MISSING and hit["what"] == "wiped"
+        ]
+        returned = [hit for hit in hits if (hit["root"], hit["path"]) == (self.root, path)]
+        for hit in returned:
+            hit["told"] = True
+            del hit["digest"]
+        return {hit["owner"]: hit["written_at"] for hit in returned}
 
     def _tell_doers(self, calls: list[str], path: str, lost: Change, arrived: set[str], *, gone: bool) -> None:
         """Tells the sessions whose shell commands changed a person's work, or wiped their own without moving it."""

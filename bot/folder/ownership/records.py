@@ -73,6 +73,7 @@ class Hit(TypedDict):
     by: list[str]
     at: float
     told: bool
+    digest: NotRequired[str]  # of the content that was lost
 
 
 class Records(TypedDict):
