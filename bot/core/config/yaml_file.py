@@ -22,7 +22,9 @@ class FileError(MessageError):
 
 
 class Strict(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = pydantic.ConfigDict(
+        extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True, defer_build=True
+    )
 
 
 def as_list(value: object) -> object:
