@@ -81,7 +81,7 @@ class Checkout:
         tracking = f"refs/remotes/{self.remote.name}/"
         if self.git.commit(tracking + self.branch):
             return True
-        return self.upstream == self.branch and bool(self.git.text("for-each-ref", "--count=1", tracking))
+        return self.upstream == self.branch and self.git.has_ref(tracking)
 
     @cached_property
     def repositories(self) -> tuple[str, ...]:
@@ -121,7 +121,7 @@ class Checkout:
 
     def local_branch_holds(self, commit: str) -> bool:
         """Whether a branch keeps this commit, so that leaving it loses nothing."""
-        return bool(self.git.text("for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes"))
+        return self.git.has_ref("refs/heads", "refs/remotes", containing=commit)
 
     def working_copy(self) -> WorkingCopy:
         return WorkingCopy(self.head(), bool(self.git.text("status", "--porcelain", "--untracked-files=no")))

@@ -154,9 +154,7 @@ def _has_unpushed(checkout: Checkout, report: Report) -> bool:
     pushed = filter(None, (location.head, report.case.header.text(SHA), pin.sha if pin else None))
     if not local or any(checkout.git.is_ancestor(local, sha) for sha in pushed):
         return False
-    if checkout.local_branch is None and checkout.git.text(
-        "for-each-ref", "--count=1", "--contains", local, "refs/remotes"
-    ):
+    if checkout.local_branch is None and checkout.git.has_ref("refs/remotes", containing=local):
         return False
     checkout.remote.fetch(location.head)
     return "+" in checkout.git.text("cherry", location.head, local)

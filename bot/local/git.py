@@ -102,6 +102,11 @@ class Git:
         ref = self.maybe("symbolic-ref", "--quiet", "HEAD")
         return ref and ref.removeprefix("refs/heads/")
 
+    def has_ref(self, *prefixes: str, containing: str | None = None) -> bool:
+        """Whether there is a ref under one of these prefixes, and with `containing`, one that holds that commit."""
+        only = ["--contains", containing] if containing else []
+        return bool(self.text("for-each-ref", "--count=1", *only, *prefixes))
+
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self.maybe("merge-base", "--is-ancestor", older, newer) is not None
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,7 @@ def _trees(call: Call) -> list[Git]:
     trees = {git.root: git for git in map(_tree_of, dict.fromkeys(folders)) if git}
     # Any other path in the command may be one that it never writes to, so its tree counts only if Handoff already has
     # state for it.
-    mentioned = (_from(call.cwd, word).parent for word in _WORD.findall(call.command[:4000]) if writes and "/" in word)
+    mentioned = (_from(call.cwd, word).parent for word in _words(call) if writes and "/" in word)
     elsewhere = [f for f in dict.fromkeys(mentioned) if not any(f.is_relative_to(root) for root in trees)]
     for git in filter(None, map(_tree_of, elsewhere[:_MOST_FOLDERS])):
         if state_folder(git.common_dir).is_dir():
@@ -140,7 +140,7 @@ def _follow(call: Call, ledger: Ledger) -> None:
     if call.kind is Kind.READ:
         ledger.saw(call.owner, paths)
     elif call.kind is Kind.SHELL and not call.before:
-        named = (Path(os.path.realpath(call.cwd / name)) for name in files_read(call.command))
+        named = _resolved(call, files_read(call.command))
         ledger.saw(call.owner, ledger.git.within(filter(os.path.isfile, named)))
     elif call.kind in (Kind.TURN_END, Kind.SUBAGENT_END, Kind.END):
         _record_end(call, ledger)
@@ -155,7 +155,7 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
         ledger.begin(name, call.owner, call.command, paths)
         return
     if name not in ledger.tree["running"]:  # its start was not reported, so it gets only the paths that it names
-        named = paths if paths is not None else ledger.git.within(_named_in(call))
+        named = paths if paths is not None else ledger.git.within(_resolved(call, _words(call)))
         ledger.begin(name, call.owner, call.command, named)
     ledger.finish(name)
     if paths and not call.event.lower().endswith("failure"):
@@ -165,8 +165,12 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
             Ledger(Git(Path(root), ledger.git.common_dir), ledger.records).finish(name)
 
 
-def _named_in(call: Call) -> tuple[Path, ...]:
-    return tuple(Path(os.path.realpath(call.cwd / word)) for word in _WORD.findall(call.command[:4000]))
+def _words(call: Call) -> list[str]:
+    return _WORD.findall(call.command[:4000])
+
+
+def _resolved(call: Call, names: Iterable[str]) -> list[Path]:
+    return [Path(os.path.realpath(call.cwd / name)) for name in names]
 
 
 def _record_end(call: Call, ledger: Ledger) -> None:
