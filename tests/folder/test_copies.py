@@ -129,11 +129,11 @@ def test_a_repository_whose_commits_are_pushed_may_be_deleted(me, shop):
     assert "never pushed" in me.asks("rm -rf inner")
 
 
-@pytest.mark.parametrize("command", ["git switch other", "git checkout other", "git reset --hard other"])
-def test_an_ignored_file_is_copied_before_a_branch_change_overwrites_it(me, shop, command):
+@pytest.mark.parametrize("verb", ["switch", "checkout", "reset --hard", "merge", "rebase", "cherry-pick", "pull ."])
+def test_an_ignored_file_is_copied_before_a_branch_change_overwrites_it(me, shop, verb):
     sh(shop, "git switch -c other; echo theirs > .env; git add .env; git commit -m Settings; git switch main")
     sh(shop, "echo .env > .git/info/exclude; echo KEY=1 > .env")
-    assert (me.shell(command), (shop / ".env").read_text()) == (None, "theirs\n")
+    assert (me.shell(f"git {verb} other"), (shop / ".env").read_text()) == (None, "theirs\n")
     (saved,) = me.json("snapshot", "--list")["snapshots"]
     assert (me.run("restore", saved["id"], "--exact").exit_code, (shop / ".env").read_text()) == (0, "KEY=1\n")
 

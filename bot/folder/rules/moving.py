@@ -116,6 +116,7 @@ def rebase(git: Invocation) -> None:
     else:
         _rewrite(git, git.name)
         tree.need_solitude(git.name)
+        tree.move_to(options.value("onto") or next(iter(options.operands), "@{upstream}"))
 
 
 def _abort(git: Invocation, reset: set[str]) -> None:
@@ -131,6 +132,7 @@ def _abort(git: Invocation, reset: set[str]) -> None:
 def pull(git: Invocation) -> None:
     if git.options.has("dry-run"):
         return
+    git.tree.move_to(UNKNOWN)
     branch = git.tree.scene.status.branch
     keys = () if git.options.has("ff-only") else (f"branch.{branch}.rebase", "pull.rebase")
     if git.enabled("rebase", *keys):
@@ -167,6 +169,9 @@ def integrate(git: Invocation) -> None:
     elif git.verb != "am" and not options.has("quit"):
         if git.verb == "merge":
             _autostash(git, "merge.autostash")
+        if git.verb != "revert":
+            for commit in options.operands or ["@{upstream}"]:
+                tree.move_to(commit)
         # Git does not refuse over an uncommitted deletion. It writes the file again, which loses the deletion.
         if deleted := {path for path, code in tree.changes.items() if code[1] == "D"}:
             spans = (f"HEAD...{name}" if git.verb == "merge" else f"{name}^!" for name in options.operands)
