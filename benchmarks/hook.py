@@ -76,18 +76,19 @@ def many_untracked(files=20_000):
         shop.fill("data", files)
         time.sleep(2)  # until then, the files are too new for their times to be trusted
         first = shop.hook("PreToolUse", "./edit")
-        rounds = []
-        for number in range(7):
-            shop.write("mine.txt", str(number))
-            status = seconds(["git", "status", "--untracked-files=all"], **shop.options)
-            rounds.append((shop.hook("PreToolUse", "rm mine.txt"), status))
-            (shop.folder / "mine.txt").unlink()
-            shop.hook("PostToolUse", "rm mine.txt")
-        ours, status = map(statistics.median, zip(*rounds, strict=True))
         print(f"{files:,} untracked files: the first copy takes {first:.1f} s")
-        verdict = "" if ours <= 3 * status else "  MISSED"
-        figure = f"{ours / status:.1f} x git status ({ours * 1000:.0f} / {status * 1000:.0f} ms)"
-        print(f"{files:,} untracked files: hook, `rm mine.txt`  {figure}   target <= 3{verdict}", flush=True)
+        for command, target in (("rm mine.txt", 3), ("rm mine.txt && make", None)):
+            rounds = []
+            for number in range(11):
+                shop.write("mine.txt", str(number))
+                status = seconds(["git", "status", "--untracked-files=all"], **shop.options)
+                rounds.append((shop.hook("PreToolUse", command), status))
+                (shop.folder / "mine.txt").unlink()
+                shop.hook("PostToolUse", command)
+            ours, status = map(statistics.median, zip(*rounds, strict=True))
+            verdict = f"   target <= {target}{'' if ours <= target * status else '  MISSED'}" if target else ""
+            figure = f"{ours / status:.1f} x git status ({ours * 1000:.0f} / {status * 1000:.0f} ms)"
+            print(f"{files:,} untracked files: hook, `{command}`  {figure}{verdict}", flush=True)
 
 
 def growing_log(copies=300):

@@ -293,3 +293,33 @@ def test_an_ignored_file_that_a_session_wrote_has_a_copy(shop, me):
     sh(shop, "git clean -fdx")
     assert me.run("restore", me.json("snapshot", "--list")["snapshots"][0]["id"]).exit_code == 0
     assert (shop / "plan.md").read_text() == "The plan\n"
+
+
+def test_a_formatter_that_a_peer_runs_leaves_the_file_its_authors_to_commit(me, peer, shop):
+    me.write("a.py", "one=f('x')\n")
+    peer.use("Bash", lambda: (shop / "a.py").write_text('one = f(\n    "x",\n)\n'), command="ruff format")
+    assert (me.asks("git commit -am x"), bool(peer.asks("git add a.py"))) == (None, True)
+    peer.shell("sed -i s/x/y/ a.py")
+    assert me.asks("git add a.py")
+
+
+def test_a_file_that_only_the_later_of_two_commands_names_is_that_sessions(me, peer, shop):
+    me.event("PreToolUse", "Bash", command="make test")
+    peer.use("Bash", lambda: (shop / "out.txt").write_text("made\n"), command="./generate out.txt")
+    me.event("PostToolUse", "Bash", command="make test")
+    assert (peer.asks("git add out.txt"), bool(me.asks("git add out.txt"))) == (None, True)
+
+
+def test_a_session_is_told_when_a_peer_unstages_its_work(me, peer):
+    peer.shell("echo two | tee a.py b.py; git add a.py b.py; git restore --staged b.py")
+    assert me.shell("git reset") is None
+    peer.shell("ls")
+    assert "in a.py was unstaged by session me" in peer.heard
+
+
+def test_work_that_a_person_commits_and_takes_back_stays_its_makers(me, peer, shop):
+    peer.write("a.py")
+    sh(shop, "git commit -am WIP")
+    me.write("b.py")
+    sh(shop, "git reset HEAD~")
+    assert (bool(me.asks("git add a.py")), peer.asks("git restore a.py")) == (True, None)

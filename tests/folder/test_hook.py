@@ -28,7 +28,7 @@ def test_a_session_alone_with_its_own_changes_is_never_denied(me):
     steps += ["git commit -m x", "git reset --soft HEAD~", "git switch -c next", "git reset --hard", "git clean -fd"]
     me.read("b.py")
     assert [me.write("a.py"), *map(me.shell, steps), me.write("a.py"), me.write("b.py")] == [None] * 12
-    assert re.findall("Handoff: (.*) in ", me.heard) == ["your command discarded uncommitted work"] * 2
+    assert re.findall("Handoff: (.*) in ", me.heard) == ["your command discarded or stashed uncommitted work"] * 2
 
 
 def test_a_persons_change_is_foreign_also_under_this_sessions_until_it_is_claimed(me, shop):

@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.core.refusal import RefusalError
 from bot.folder.guard.copying import Copies
+from bot.folder.guard.named import named_files
 from bot.folder.guard.protocol import Call, Kind, answer, can_be_told
 from bot.folder.ownership import records, sessions
 from bot.folder.ownership.ledger import Ledger
@@ -97,7 +98,9 @@ def _record(call: Call, trees: list[Git], copies: Copies) -> list[str]:
     for git in trees:
         try:
             with _ledger(git, call) as ledger:
-                _follow(call, ledger)
+                if len(trees) == 1 and (named := named_files(call, git)):
+                    ledger.narrow(call.owner, named)
+                _follow(call, ledger, observed=git.root in copies.observed)
                 if call.kind is Kind.START:
                     from bot.folder.guard.messages import welcome
 
@@ -117,22 +120,25 @@ def _record(call: Call, trees: list[Git], copies: Copies) -> list[str]:
 
 @contextmanager
 def _ledger(git: Git, call: Call) -> Iterator[Ledger]:
-    with records.opened(git, recover=True) as opened:
+    works = call.kind not in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END, Kind.END)
+    with records.opened(git, recover=True, whole=not works) as opened:
         ledger = Ledger(git, opened)
-        works = call.kind not in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END, Kind.END)
         sessions.attend(opened, call.owner, ledger.root, ledger.now, starts=call.kind is Kind.START, works=works)
         if call.kind is Kind.START and call.cause in ("clear", "fork"):
             sessions.carry_on(opened, call.owner, ledger.root)
         yield ledger
 
 
-def _follow(call: Call, ledger: Ledger) -> None:
+def _follow(call: Call, ledger: Ledger, *, observed: bool) -> None:
     paths = ledger.git.within(call.paths)
-    if call.before and (unfinished := ledger.unfinished(call.owner)):
-        ledger.observe()
+    writes = call.kind is Kind.WRITE or (call.kind is Kind.SHELL and not only_reads(call.command))
+    unfinished = ledger.unfinished(call.owner)
+    if call.before and (writes or unfinished):
+        if not observed:
+            ledger.observe()
         for name in unfinished:
             ledger.give_up_on(name)
-    if call.kind is Kind.WRITE or (call.kind is Kind.SHELL and not only_reads(call.command)):
+    if writes:
         _follow_writer(call, ledger, paths if call.kind is Kind.WRITE else None)
     elif call.kind in (Kind.START, Kind.TURN_END, Kind.SUBAGENT_END) or ledger.work_was_touched(call.owner):
         ledger.observe()
@@ -151,8 +157,7 @@ def _follow_writer(call: Call, ledger: Ledger, paths: list[str] | None) -> None:
     # forms.
     name = digest(f"{call.owner} {call.command} {paths}")
     if call.before:
-        ledger.observe()
-        ledger.begin(name, call.owner, call.command, paths)
+        ledger.begin(name, call.owner, call.command, named_files(call, ledger.git) if ledger.only else paths)
         return
     if name not in ledger.tree["running"]:  # its start was not reported, so it gets only the paths that it names
         named = paths if paths is not None else ledger.git.within(_resolved(call, _words(call)))

@@ -17,6 +17,7 @@ class Copies:
 
     def __init__(self, call: Call) -> None:
         self.said: list[str] = []
+        self.observed: set[Path] = set()  # the working trees that judging has already compared with their records
         self._call = call
         self._done: set[Path] = set()
 

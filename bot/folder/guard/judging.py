@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from bot.core.refusal import RefusalError
-from bot.folder.guard import messages
 from bot.folder.guard.copying import Copies
+from bot.folder.guard.named import named_files
 from bot.folder.guard.protocol import Call, Kind
 from bot.folder.ownership import records
 from bot.folder.ownership.committing import remember_question
@@ -18,20 +18,25 @@ from bot.local.git import Git
 
 def judge(call: Call, trees: list[Git], copies: Copies) -> tuple[bool, list[str]]:
     """Whether the call is denied, and what to tell the agent."""
-    views = _Views(call.owner)
+    views = _Views(call, trees)
     reviews = [_review_write(call, git, views) for git in trees if git.within(call.paths)]
     if call.kind is Kind.SHELL:
-        from bot.folder.rules import review
-
-        reviews.append(review(call.command, call.cwd, views.scene))
+        reviews.append(_review_command(call, views))
     denial = next((found.denial for found in reviews if found.denial), None)
     dangers = [danger for found in reviews for danger in found.dangers]
     said = []
     for danger in dangers:
         lacking = copies.take(views.ledger(danger.git), danger.ignored)
         denial = denial or _beyond_undoing(call, danger, lacking)
+        if not danger.deleted:  # a pull or a change of branch is unlikely to touch an ignored folder of data
+            lacking = [path for path in lacking if path in views.scene(danger.git).status.changes]
         if lacking and not denial:
-            said.append(tr("Handoff's snapshot lacks: {paths}.", paths=messages.some(lacking)))
+            from bot.folder.guard.messages import some
+
+            said.append(tr("Handoff's snapshot lacks: {paths}.", paths=some(lacking)))
+    for ledger, _ in views.seen.values() if not denial else ():
+        copies.routine(ledger)
+        copies.observed.add(ledger.git.root)
     # If the records cannot be read, every change looks foreign. That justifies denying a call that could discard work,
     # but not one that only stages or commits.
     if not denial or (views.trouble and not dangers):
@@ -40,15 +45,18 @@ def judge(call: Call, trees: list[Git], copies: Copies) -> tuple[bool, list[str]
         if views.trouble:  # the question could not be remembered, so it would be asked for ever
             return False, said
         remember_question(denial.git, call.owner, denial.paths)
+    from bot.folder.guard import messages
+
     return True, [messages.denial(denial, call.owner, views.ledger(denial.git)), *filter(None, [views.trouble])]
 
 
 class _Views:
     """Caches each working tree's state as of this call, so that the records need not stay locked while rules run."""
 
-    def __init__(self, owner: str) -> None:
-        self._owner = owner
-        self._seen: dict[Path, tuple[Ledger, Scene]] = {}
+    def __init__(self, call: Call, trees: list[Git]) -> None:
+        self._owner = call.owner
+        self.named = {git: named for git in trees if len(trees) == 1 and (named := named_files(call, git))}
+        self.seen: dict[Path, tuple[Ledger, Scene]] = {}
         self.trouble: str | None = None
 
     def scene(self, git: Git) -> Scene:
@@ -58,17 +66,29 @@ class _Views:
         return self._look(git)[0]
 
     def _look(self, git: Git) -> tuple[Ledger, Scene]:
-        if git.root not in self._seen:
+        if git.root not in self.seen:
             try:
-                with records.opened(git, recover=True) as opened:
+                with records.opened(git, recover=True, whole=False) as opened:
                     ledger = Ledger(git, opened)
+                    if git in self.named:
+                        ledger.narrow(self._owner, self.named[git])
                     status = ledger.observe()
             except RefusalError as error:
                 self.trouble = tr("Handoff cannot tell whose changes are whose. {error}", error=error)
                 ledger = Ledger(git, records.empty())
                 status = ledger.observe()
-            self._seen[git.root] = ledger, ledger.scene(self._owner, status)
-        return self._seen[git.root]
+            self.seen[git.root] = ledger, ledger.scene(self._owner, status)
+        return self.seen[git.root]
+
+
+def _review_command(call: Call, views: _Views) -> Review:
+    for git, removed in views.named.items():  # removing one's own changes needs no rules, which are slow to load
+        scene = views.scene(git)
+        if all(path in scene.status.changes and path not in scene.foreign for path in removed):
+            return Review(None, (Danger(git, deleted=tuple(removed)),))
+    from bot.folder.rules import review
+
+    return review(call.command, call.cwd, views.scene)
 
 
 def _review_write(call: Call, git: Git, views: _Views) -> Review:
@@ -89,14 +109,14 @@ def _review_write(call: Call, git: Git, views: _Views) -> Review:
 def _beyond_undoing(call: Call, danger: Danger, lacking: list[str]) -> Denial | None:
     """Denies a deletion that the snapshot could not undo, unless it is of a build or cache folder."""
     git, deleted = danger.git, danger.deleted
-    if not deleted:
+    history = ".git" in deleted or "" in deleted
+    if not (history or (deleted and lacking)):
         return None
     from bot.folder.recovery.ignored import is_rebuilt
     from bot.folder.rules.tree import within
 
     if is_rebuilt(os.path.relpath(git.root, call.cwd.resolve())):
         return None
-    history = ".git" in deleted or "" in deleted
     if history and git.common_dir == git.root / ".git" and git.maybe("rev-list", "-1", "--all", "--not", "--remotes"):
         reason = tr("This would delete commits that were never pushed, and no snapshot could bring them back.")
         return Denial(git, reason, Advice.MOVE_IT_AWAY, (str(git.common_dir),))

@@ -17,9 +17,10 @@ from bot.local.git import Git
 _NOTICES = {  # by a hit's `what`
     "changed": N_("Handoff: your uncommitted work in {paths} was changed by {who}. Read it again."),
     "wiped": N_("Handoff: your uncommitted work in {paths} was wiped by {who}. Read it again."),
-    "discarded": N_("Handoff: your command discarded uncommitted work in {paths}."),
+    "discarded": N_("Handoff: your command discarded or stashed uncommitted work in {paths}."),
     "rewrote": N_("Handoff: a person's uncommitted work in {paths} changed during your command."),
     "restored": N_("Handoff: your uncommitted work in {paths} was restored by {who}. Read it again."),
+    "unstaged": N_("Handoff: your uncommitted work in {paths} was unstaged by {who}. The files are as they were."),
     "claimed": N_("Handoff: your uncommitted work in {paths} was claimed by {who}, and is no longer yours."),
     "stood down": N_("Handoff: {who} has stood down, and left its findings in {paths}."),
 }

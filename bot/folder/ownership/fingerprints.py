@@ -3,16 +3,19 @@
 import hashlib
 import os
 import stat
+import zlib
 from pathlib import Path
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 MISSING = "missing"
 _MOST_BYTES_HASHED = 8 * 2**20
+_LAYOUT = b" \t\r\n\f'\",;()\\"  # what formatters add and remove
 
 
 class Fingerprint(TypedDict):
     stat: str
     digest: str
+    shape: NotRequired[int]  # a checksum that layout does not change
 
 
 def fingerprint(file: Path | str, known: Fingerprint | None = None) -> Fingerprint:
@@ -26,7 +29,7 @@ def fingerprint(file: Path | str, known: Fingerprint | None = None) -> Fingerpri
         return {"stat": MISSING, "digest": MISSING}
     signature = f"{info.st_ctime_ns} {info.st_mtime_ns} {info.st_size} {info.st_ino}"
     if known and known["stat"] == signature:
-        return {"stat": signature, "digest": known["digest"]}
+        return known
     path = Path(file)  # only here, because making one costs more than the look at its metadata
     try:
         if stat.S_ISLNK(info.st_mode):
@@ -38,7 +41,12 @@ def fingerprint(file: Path | str, known: Fingerprint | None = None) -> Fingerpri
     except OSError:
         content = signature.encode()
     kind = f"{stat.S_IFMT(info.st_mode) | info.st_mode & stat.S_IXUSR:o}"
-    return {"stat": signature, "digest": f"{kind} {hashlib.sha256(content).hexdigest()[:24]}"}
+    digest = f"{kind} {hashlib.sha256(content).hexdigest()[:24]}"
+    return {"stat": signature, "digest": digest, "shape": zlib.crc32(kind.encode() + content.translate(None, _LAYOUT))}
+
+
+def only_layout_differs(old: Fingerprint, new: Fingerprint) -> bool:
+    return "shape" in old and old["shape"] == new.get("shape")
 
 
 def differs(path: Path, known: Fingerprint) -> bool:

@@ -5,16 +5,17 @@ import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from bot.folder.ownership.committing import sort_out
-from bot.folder.ownership.fingerprints import MISSING, Fingerprint, differs, fingerprint
+from bot.folder.ownership.fingerprints import differs, fingerprint
 from bot.folder.ownership.litter import is_litter
-from bot.folder.ownership.records import UNKNOWN, Change, Records, Running, Tree
+from bot.folder.ownership.observation import Observation
+from bot.folder.ownership.records import UNKNOWN, Records, Running, Tree, load_overflow
 from bot.folder.ownership.scene import Scene
 from bot.folder.ownership.sessions import LIVE_SECONDS, is_live, top
 from bot.folder.ownership.status import Status, read_status
+from bot.folder.ownership.suspects import plainly_writes
 from bot.local.git import Git
 
 _CALL_SECONDS = 900  # a call that has not reported back by then was refused, or died
-_WRITES = r"(?:>\s*\S*|\b(?:sed -i|perl -\w*i|tee|touch|rm|git (?:restore|checkout))\b[^;&|\n]*)"
 _MOST_SEEN = 1000
 
 
@@ -27,53 +28,25 @@ class Ledger:
         self.root = str(git.root)
         self.now = time.time()
         self.status: Status | None = None  # as last observed
+        self.only: frozenset[str] | None = None  # the paths that are observed, if not all
         new: Tree = {"moved": None, "changes": {}, "running": {}, "seen": {}, "branches_with_work": []}
         self.tree = records["trees"].setdefault(self.root, new)
         for call in [call for call, run in self.tree["running"].items() if run["at"] < self.now - _CALL_SECONDS]:
             self.abandon(call)
 
-    def observe(self) -> Status:
-        """Reads git's status, and attributes each change since the last observation.
+    def narrow(self, owner: str, paths: Iterable[str]) -> None:
+        """In a crowded tree, limits observations to these paths and to those of the owner's unfinished calls."""
+        earlier = [self.tree["running"][call]["paths"] for call in self.unfinished(owner)]
+        if self.tree.get("overflow") and None not in earlier:
+            self.only = frozenset(paths).union(*filter(None, earlier))
 
-        A change becomes a doubt if calls that could have made it are running, and otherwise belongs to UNKNOWN. Owners
-        whose work someone else changed or wiped get a hit.
-        """
-        status, before = read_status(self.git), self.tree["changes"]
-        now = {
-            p: fingerprint(f"{self.root}/{p}", before[p]["content"] if p in before else None)
-            for p in {*before, *status.changes}
-        }
-        altered = {
-            path for path in now if path not in before or now[path]["digest"] != before[path]["content"]["digest"]
-        }
-        left = {before[path]["content"]["digest"]: before[path] for path in altered if path in before}
-        arrived = {now[path]["digest"] for path in altered if path in status.changes} - {MISSING}
-        moved, wiped = self.tree["moved"], {hit["path"] for hit in self.records["hits"] if "digest" in hit}
-        same_head = moved is not None and moved["head"] == status.head
-        self.tree["changes"] = after = {}
-        for path in sorted(now):
-            calls = self._suspects(path) if path in altered else []
-            if path in altered and path in before:
-                # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
-                gone = (path not in status.changes and same_head) or now[path]["digest"] == MISSING
-                self._hit(before[path], path, "wiped" if gone else "changed", self._owners_of(calls))
-                self._tell_doers(calls, path, before[path], arrived, gone=gone)
-            if path not in status.changes:
-                continue
-            # A file that was moved keeps its owners.
-            origin = before.get(path) or (left.get(now[path]["digest"]) if now[path]["digest"] != MISSING else None)
-            after[path] = change = _carried_on(origin, now[path])
-            if origin is None and path in wiped and (owners := self._take_back(path, now[path]["digest"])):
-                change["owners"] = owners
-            elif calls:
-                change["doubts"].append({"calls": calls, "settled": False})
-            elif path in altered:
-                change["owners"][UNKNOWN] = self._modified_at(path)
-        if not same_head:
-            by = self._owners_of(self._commands(r"\bgit\b")) if moved else []
-            self.tree["moved"] = {"head": status.head, "by": by, "at": self.now}
-        self.status = status
-        return status
+    def observe(self) -> Status:
+        """Reads git's status, and attributes each change since the last observation."""
+        if self.only is None or not self.only <= self.tree["changes"].keys():
+            load_overflow(self.git, self.root, self.tree)
+        self.status = read_status(self.git, self.only)
+        Observation(self.records, self.root, self.now).apply(self.status)
+        return self.status
 
     def begin(self, call: str, owner: str, command: str, paths: Sequence[str] | None) -> None:
         """Records that a call has started. `paths` are the files that it will write, or None if that is not known."""
@@ -132,9 +105,7 @@ class Ledger:
         for path, change in self.tree["changes"].items():
             for doubt in change["doubts"]:
                 if doubt["calls"] == [call] and not doubt["settled"]:
-                    if not change["owners"] and (
-                        path in (run["paths"] or ()) or re.search(_writing(path), run["command"])
-                    ):
+                    if not change["owners"] and plainly_writes(run, path):
                         change["owners"][run["owner"]] = self.now
                     change["owners"][UNKNOWN] = self.now
                 doubt["calls"] = [other for other in doubt["calls"] if other != call]
@@ -170,12 +141,11 @@ class Ledger:
 
     def owners(self) -> dict[str, list[str]]:
         """Returns each changed path's owners. A session with a running call counts for what changed during the call."""
-        return {
-            path: sorted(
-                {*change["owners"], *(o for doubt in change["doubts"] for o in self._owners_of(doubt["calls"]))}
-            )
-            for path, change in self.tree["changes"].items()
-        }
+        running, found = self.tree["running"], {}
+        for path, change in sorted(self.tree["changes"].items()):
+            suspected = [running[call]["owner"] for doubt in change["doubts"] for call in doubt["calls"]]
+            found[path] = sorted({*change["owners"], *suspected})
+        return found
 
     def foreign(self, owner: str) -> frozenset[str]:
         """Returns the changed paths that someone else may have had a hand in, except for litter."""
@@ -210,84 +180,4 @@ class Ledger:
         return Scene(status, foreign, here, tuple(live), *sort_out(self.records, self.tree, owner, foreign, self.now))
 
     def tell(self, owner: str, path: str, what: str, by: Sequence[str], written_at: float = 0) -> None:
-        self.records["hits"].append(
-            {
-                "owner": owner,
-                "root": self.root,
-                "path": path,
-                "what": what,
-                "written_at": written_at,
-                "by": list(by),
-                "at": self.now,
-                "told": False,
-            }
-        )
-
-    def _hit(self, lost: Change, path: str, what: str, by: list[str]) -> None:
-        for owner, written_at in lost["owners"].items():
-            if by != [owner]:
-                self.tell(owner, path, what, by, written_at)
-                self.records["hits"][-1]["digest"] = lost["content"]["digest"]
-
-    def _take_back(self, path: str, digest: str) -> dict[str, float]:
-        """The owners of wiped work that is back byte for byte, as after a stash. They need no notice any more."""
-        hits = [
-            hit for hit in self.records["hits"] if hit.get("digest") == digest != MISSING and hit["what"] == "wiped"
-        ]
-        returned = [hit for hit in hits if (hit["root"], hit["path"]) == (self.root, path)]
-        for hit in returned:
-            hit["told"] = True
-            del hit["digest"]
-        return {hit["owner"]: hit["written_at"] for hit in returned}
-
-    def _tell_doers(self, calls: list[str], path: str, lost: Change, arrived: set[str], *, gone: bool) -> None:
-        """Tells the sessions whose shell commands changed a person's work, or wiped their own without moving it."""
-        doers = {run["owner"] for call in calls if (run := self.tree["running"][call])["paths"] is None}
-        own = gone and len(doers) == 1 and doers <= lost["owners"].keys() and lost["content"]["digest"] not in arrived
-        for doer in doers if own or UNKNOWN in lost["owners"] else ():
-            self.tell(doer, path, "discarded" if gone else "rewrote", [doer], max(lost["owners"].values()))
-
-    def _suspects(self, path: str) -> list[str]:
-        """Returns the running calls that may have changed this path.
-
-        These are the calls that declared it (or a file in that submodule), and the shell commands that may write it. A
-        command counts beside a declared edit only if it began later, since that edit may have failed without a word.
-        """
-        running = {call: run for call, run in self.tree["running"].items() if not run.get("over")}
-        declared = [c for c, run in running.items() if any(f"{p}/".startswith(f"{path}/") for p in run["paths"] or ())]
-        return declared + self._commands(_writing(path), max((running[call]["at"] for call in declared), default=0))
-
-    def _commands(self, evidence: str, since: float = 0) -> list[str]:
-        """The running commands that match this pattern, or all of them if none does."""
-        commands = {
-            call: run["command"]
-            for call, run in self.tree["running"].items()
-            if run["paths"] is None and run["at"] > since and not run.get("over")
-        }
-        likely = (
-            [call for call, command in commands.items() if re.search(evidence, command)] if len(commands) > 1 else []
-        )
-        return likely or list(commands)
-
-    def _owners_of(self, calls: Iterable[str]) -> list[str]:
-        return sorted({self.tree["running"][call]["owner"] for call in calls}) or [UNKNOWN]
-
-    def _modified_at(self, path: str) -> float:
-        try:
-            return min((self.git.root / path).lstat().st_mtime, self.now)
-        except OSError:
-            return self.now
-
-
-def _writing(path: str) -> str:
-    """A pattern for the commands that plainly write this file."""
-    return _WRITES + re.escape(path.rpartition("/")[2])
-
-
-def _carried_on(origin: Change | None, content: Fingerprint) -> Change:
-    doubts = origin["doubts"] if origin else []
-    return {
-        "content": content,
-        "owners": dict(origin["owners"]) if origin else {},
-        "doubts": [d.copy() for d in doubts],
-    }
+        Observation(self.records, self.root, self.now).tell(owner, path, what, by, written_at)

@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NotRequired, TypedDict
 
 from bot.folder.ownership.fingerprints import Fingerprint
 from bot.folder.ownership.processes import Process
 from bot.local.git import Git
-from bot.local.state import DamagedStateError, StateFile, state_folder
+from bot.local.state import DamagedStateError, StateFile, digest, state_folder
 
 UNKNOWN = ""  # the owner of a change that no session is known to have made: a person's, or from before the hook
 _KEPT_SECONDS = 14 * 86_400
+_CROWDED = 1000  # changes in one tree, beyond which the older ones go to a file of their own
+_NEWEST = 50
 
 
 class Doubt(TypedDict):
@@ -26,6 +28,7 @@ class Change(TypedDict):
     content: Fingerprint
     owners: dict[str, float]  # in the order in which they first changed it; empty if a person has freed it
     doubts: list[Doubt]
+    staged: NotRequired[bool]
 
 
 class Running(TypedDict):
@@ -50,6 +53,10 @@ class Tree(TypedDict):
     seen: dict[str, dict[str, Fingerprint]]  # by owner and path, as last read or written
     branches_with_work: list[str]  # branches that a scan found to differ from the default branch
     asked: NotRequired[dict[str, dict[str, str]]]  # by owner and path: the digest that it was told to ask about
+    departed: NotRequired[
+        dict[str, tuple[str, dict[str, float]]]
+    ]  # by path: the digest and owners of what was committed
+    overflow: NotRequired[bool]  # `changes` lacks the older ones, until `load_overflow` adds them
 
 
 class Session(TypedDict):
@@ -67,8 +74,7 @@ class Hit(TypedDict):
     owner: str
     root: str
     path: str
-    # `changed`, `wiped`, `restored`, `claimed` or `stood down`; for the session that did it, `discarded` or `rewrote`
-    what: str
+    what: str  # one of the kinds in `guard/notices.py`
     written_at: float  # when its owner last wrote the file
     by: list[str]
     at: float
@@ -87,10 +93,11 @@ def empty() -> Records:
 
 
 @contextmanager
-def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
+def opened(git: Git, *, recover: bool = False, whole: bool = True) -> Iterator[Records]:
     """Yields the records under a lock, and saves them at the end.
 
-    A damaged file is refused, or with `recover` is set aside and replaced by empty records.
+    A damaged file is refused, or with `recover` is set aside and replaced by empty records. Unless `whole`, a
+    crowded tree comes without its overflow.
     """
     file = _file(git)
     with file.locked():
@@ -101,10 +108,13 @@ def opened(git: Git, *, recover: bool = False) -> Iterator[Records]:
                 raise
             file.path.replace(file.path.with_suffix(f".damaged-{time.time_ns()}"))
             records = empty()
+        for root, tree in records["trees"].items() if whole else ():
+            load_overflow(git, root, tree)
         yield records
         _expire(records, time.time() - _KEPT_SECONDS)
+        trees = {root: _without_overflow(git, root, tree) for root, tree in records["trees"].items()}
         # Skip fsync, because every tool call waits for this write, and losing it loses nobody's work.
-        file.save(dict(records), durable=False)
+        file.save({**records, "trees": trees}, durable=False)
 
 
 def peek(git: Git) -> Records:
@@ -113,6 +123,30 @@ def peek(git: Git) -> Records:
         return _file(git).load(_checked) or empty()
     except DamagedStateError:
         return empty()
+
+
+def load_overflow(git: Git, root: str, tree: Tree) -> None:
+    """Adds a crowded tree's older changes. If their file is damaged they count as nobody's, which is the safe side."""
+    if tree.pop("overflow", False):
+        with suppress(DamagedStateError):
+            older = _overflow_file(git, root).load(lambda content: dict(content["changes"]))
+            tree["changes"] = (older or {}) | tree["changes"]
+
+
+def _without_overflow(git: Git, root: str, tree: Tree) -> Tree:
+    """Saves a crowded tree's older changes apart, and returns the rest for the file that every call reads."""
+    changes = tree["changes"]
+    if len(changes) <= _CROWDED or tree.get("overflow"):
+        return tree
+    settled = [path for path, change in changes.items() if not change["doubts"]]
+    settled.sort(key=lambda path: max(changes[path]["owners"].values(), default=0))
+    older = {path: changes[path] for path in settled[:-_NEWEST]}
+    _overflow_file(git, root).save({"changes": older}, durable=False)
+    return {**tree, "overflow": True, "changes": {path: changes[path] for path in changes if path not in older}}
+
+
+def _overflow_file(git: Git, root: str) -> StateFile:
+    return StateFile(state_folder(git.common_dir) / f"folder-{digest(root)}.json")
 
 
 def _file(git: Git) -> StateFile:

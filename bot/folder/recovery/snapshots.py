@@ -30,12 +30,13 @@ def keep(
 
     Returns the snapshot's id and the paths that it lacks. If nothing has changed, the latest snapshot is renewed.
     Without `owners`, each path keeps those that it had there. A `routine` snapshot is the first to be thinned out.
+    If the status is of some paths only, the others stay as the latest snapshot has them.
     """
     kept, left_out = worth_keeping(git.root, ignored)
     changes = dict.fromkeys(kept, UNTRACKED) | status.changes
     store = Store(git)
     with store.writing() as database:
-        before = store.latest_rows()
+        before = store.latest_rows(status.only)
         rows, incomplete = _rows(git, store, status.head, changes, before, owners)
         skipped = sorted({*left_out, *incomplete})
         name = store.save(label, before, rows, skipped, routine=routine)

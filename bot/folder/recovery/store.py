@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.core.refusal import RefusalError
 from bot.folder.recovery import files, first_format
@@ -132,11 +132,19 @@ class Store:
         files.write(file.parent, file.name, Content(_PRIVATE, self.get(version).data))
         return file
 
-    def latest_rows(self) -> dict[str, Row]:
-        """The rows of this working tree's latest snapshot."""
+    def latest_rows(self, only: Iterable[str] | None = None) -> dict[str, Row]:
+        """The rows of this working tree's latest snapshot, or those of some paths."""
         with self._opened() as database:
             query = "SELECT path, entry, owners, stat FROM entries WHERE series = ? AND until = ?"
-            return {os.fsdecode(row[0]): Row(*row[1:]) for row in database.execute(query, [self._series, OPEN])}
+            key = [self._series, OPEN]
+            found: Iterable[Any] = (
+                database.execute(query, key)
+                if only is None
+                else [
+                    row for path in only for row in database.execute(f"{query} AND path = ?", [*key, os.fsencode(path)])
+                ]
+            )
+            return {os.fsdecode(row[0]): Row(*row[1:]) for row in found}
 
     def save(
         self, label: str, before: Mapping[str, Row], rows: Mapping[str, Row], skipped: Sequence[str], *, routine: bool

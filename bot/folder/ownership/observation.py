@@ -1,0 +1,148 @@
+"""Comparing a working tree with its record: who made each new change, and whose work it hit."""
+
+import os
+from collections.abc import Sequence
+
+from bot.folder.ownership.fingerprints import MISSING, Fingerprint, fingerprint, only_layout_differs
+from bot.folder.ownership.records import UNKNOWN, Change, Hit, Records
+from bot.folder.ownership.status import Status
+from bot.folder.ownership.suspects import likeliest, movers_of_head, owners_of, suspects
+
+_MOST_DEPARTED = 200
+
+
+class Observation:
+    """Brings one tree's part of the records up to date."""
+
+    def __init__(self, records: Records, root: str, now: float) -> None:
+        self._hits, self._root, self._now = records["hits"], root, now
+        self._tree = records["trees"][root]
+        self._running = self._tree["running"]
+
+    def apply(self, status: Status) -> None:
+        """Attributes each change since the last observation.
+
+        A change becomes a doubt if calls that could have made it are running, and otherwise belongs to UNKNOWN. Owners
+        whose work someone else changed or wiped get a hit.
+        """
+        changes, moved = self._tree["changes"], self._tree["moved"]
+        same_head = moved is not None and moved["head"] == status.head
+        altered = self._altered(status, same_head=same_head)
+        before = {path: changes.pop(path) for path in altered if path in changes}
+        left = {lost["content"]["digest"]: lost for lost in before.values() if lost["content"]["digest"] != MISSING}
+        arrived = {now["digest"] for path, now in altered.items() if path in status.changes} - {MISSING}
+        wiped = {hit["path"] for hit in self._hits if "digest" in hit}
+        for path, now in sorted(altered.items()):
+            calls = suspects(self._running, path)
+            if lost := before.get(path):
+                # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
+                gone = (path not in status.changes and same_head) or now["digest"] == MISSING
+                self._tell_owners(lost, path, "wiped" if gone else "changed", calls)
+                self._tell_doers(lost, path, calls, gone=gone, moved=lost["content"]["digest"] in arrived)
+            if path in status.changes:
+                origin = lost or left.get(now["digest"])  # a file that was moved keeps its owners
+                changes[path] = change = _carried_on(origin, now, staged=status.is_staged(path))
+                returned = None if origin else self._returned(path, now["digest"], calls, was_wiped=path in wiped)
+                if returned:
+                    change["owners"] = returned
+                else:
+                    self._attribute(change, path, calls, lost)
+        if not same_head and status.only is None:
+            by = movers_of_head(self._running) if moved else []
+            self._tree["moved"] = {"head": status.head, "by": by, "at": self._now}
+
+    def tell(self, owner: str, path: str, what: str, by: Sequence[str], written_at: float = 0) -> Hit:
+        hit = Hit(
+            owner=owner,
+            root=self._root,
+            path=path,
+            what=what,
+            written_at=written_at,
+            by=[*by],
+            at=self._now,
+            told=False,
+        )
+        self._hits.append(hit)
+        return hit
+
+    def _altered(self, status: Status, *, same_head: bool) -> dict[str, Fingerprint]:
+        """Returns the paths whose content is new. The records of the others are brought up to date."""
+        changes, altered = self._tree["changes"], {}
+        for path in {*status.changes, *(changes if status.only is None else status.only & changes.keys())}:
+            change = changes.get(path)
+            now = fingerprint(f"{self._root}/{path}", change["content"] if change else None)
+            if not change or now["digest"] != change["content"]["digest"]:
+                altered[path] = now
+            elif path not in status.changes:
+                self._depart(path, changes.pop(path))
+            else:
+                change["content"] = now
+                if status.is_staged(path):
+                    change["staged"] = True
+                elif change.pop("staged", False) and same_head:
+                    by = movers_of_head(self._running)
+                    for owner in change["owners"].keys() - {UNKNOWN, *by}:
+                        self.tell(owner, path, "unstaged", by)
+        return altered
+
+    def _attribute(self, change: Change, path: str, calls: list[str], earlier: Change | None) -> None:
+        owners = change["owners"]
+        if earlier and owners and only_layout_differs(earlier["content"], change["content"]):
+            # A formatter that another session runs does not make that session an author.
+            runs = self._running
+            calls = [call for call in calls if runs[call]["paths"] is not None or runs[call]["owner"] in owners]
+        if calls:
+            change["doubts"].append({"calls": likeliest(self._running, calls, path), "settled": False})
+        else:
+            owners[UNKNOWN] = self._modified_at(path)
+
+    def _depart(self, path: str, change: Change) -> None:
+        """Remembers whose a committed change was, in case a person undoes the commit."""
+        if change["owners"].keys() - {UNKNOWN}:
+            departed = self._tree.setdefault("departed", {})
+            departed.pop(path, None)
+            departed[path] = (change["content"]["digest"], change["owners"])
+            if len(departed) > _MOST_DEPARTED:
+                del departed[next(iter(departed))]
+
+    def _returned(self, path: str, digest: str, calls: list[str], *, was_wiped: bool) -> dict[str, float]:
+        """The owners of work that is back byte for byte, as after a stash. They need no notice any more."""
+        known, owners = self._tree.get("departed", {}).pop(path, ("", {}))
+        if known == digest and not calls:
+            return owners
+        owners = {}
+        for hit in self._hits if was_wiped and digest != MISSING else ():
+            if (hit["root"], hit["path"], hit["what"], hit.get("digest")) == (self._root, path, "wiped", digest):
+                owners[hit["owner"]], hit["told"] = hit["written_at"], True
+                del hit["digest"]
+        return owners
+
+    def _tell_owners(self, lost: Change, path: str, what: str, calls: list[str]) -> None:
+        by = owners_of(self._running, calls)
+        for owner, written_at in lost["owners"].items():
+            if by != [owner]:
+                self.tell(owner, path, what, by, written_at)["digest"] = lost["content"]["digest"]
+
+    def _tell_doers(self, lost: Change, path: str, calls: list[str], *, gone: bool, moved: bool) -> None:
+        """Tells the sessions whose shell commands changed a person's work, or wiped their own without moving it."""
+        doers = {run["owner"] for call in calls if (run := self._running[call])["command"]}
+        own = gone and not moved and len(doers) == 1 and doers <= lost["owners"].keys()
+        for doer in doers if own or UNKNOWN in lost["owners"] else ():
+            self.tell(doer, path, "discarded" if gone else "rewrote", [doer], max(lost["owners"].values()))
+
+    def _modified_at(self, path: str) -> float:
+        try:
+            return min(os.lstat(f"{self._root}/{path}").st_mtime, self._now)
+        except OSError:
+            return self._now
+
+
+def _carried_on(origin: Change | None, content: Fingerprint, *, staged: bool) -> Change:
+    change: Change = {
+        "content": content,
+        "owners": dict(origin["owners"]) if origin else {},
+        "doubts": [doubt.copy() for doubt in origin["doubts"]] if origin else [],
+    }
+    if staged:
+        change["staged"] = True
+    return change
