@@ -4,7 +4,7 @@ STEPS ?= 120
 BIN := .venv/bin
 OCTOKIT := build/octokit/node_modules/@octokit
 
-.PHONY: run demo test lint schemas agents soak bench
+.PHONY: run demo test lint messages schemas agents soak bench
 
 run: .venv/.runtime
 	@$(BIN)/handoff serve
@@ -20,6 +20,10 @@ lint: .venv/.development
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict bot
 	$(BIN)/lint-imports --no-logo
+
+# Adds new messages to each catalogue, drops unused ones, and compiles it. Run it again after translating.
+messages: .venv/.development
+	$(BIN)/python -m tests.catalogue
 
 # Needs npm. Runs the tests again, holding their calls and our webhook reading to what GitHub publishes.
 schemas: .venv/.development

@@ -9,6 +9,8 @@ from tests.fake_github.schema import check_calls
 from tests.harness import Server, replies
 from tests.postgres import Postgres
 
+os.environ["LANGUAGE"] = "en"  # whatever the developer reads
+os.environ.pop("HANDOFF_LANGUAGE", None)
 _numbers = itertools.count(1)
 # For a test that mostly waits, and does not depend on the kind of database.
 sqlite_only = pytest.mark.parametrize("shared_app", ["sqlite"], indirect=True)

@@ -25,9 +25,9 @@ _SETTINGS = re.compile(
 
 
 def clean_environment():
-    """Without the developer's own settings, and with GitHub at a closed loopback port."""
+    """Without the developer's own settings and language, and with GitHub at a closed loopback port."""
     kept = {name: value for name, value in os.environ.items() if not _SETTINGS.fullmatch(name)}
-    return kept | {"GITHUB_API_URL": "http://127.0.0.1:9"}
+    return kept | {"GITHUB_API_URL": "http://127.0.0.1:9", "LANGUAGE": "en"}
 
 
 def wait_for(condition, seconds=30):

@@ -120,7 +120,8 @@ def _go_there(checkout: Checkout, report: Report) -> str:
         there = tr("Check out the branch of #{number}, and ask again with `--pr {number}`.", number=place)
     elif name is Field.BRANCH and checkout.selection.header is not None and _is_work_branch(checkout, place, report):
         fetch, switch = shlex.join(["git", "fetch", checkout.remote.name]), shlex.join(["git", "switch", place])
-        there = tr("Go there with `{command}`, and ask again.", command=f"{fetch} && {switch}")
+        command = f"{fetch} && {switch}"
+        there = tr("Go there with `{command}`, and ask again.", command=command)
     elif name is Field.PR and place:
         there = tr("If you were sent to #{number}, go there: `handoff resume --pr {number}`.", number=place)
     elif name is Field.BRANCH and _is_work_branch(checkout, place, report):

@@ -11,10 +11,12 @@ from bot.agent.outcome import Outcome, whole_call
 from bot.agent.pins import pinned_checkout
 from bot.agent.plans import Started, claimed
 from bot.agent.selection import FROM_CHECKOUT, Selection
+from bot.agent.sources.file import policy_at
 from bot.agent.sources.plan import PlanSource, current_plan
 from bot.agent.sources.pull import PullSource
 from bot.agent.sources.search import candidates, not_found, require_pull
 from bot.core.brief import Brief, ReadingList
+from bot.core.config.policy import Policy
 from bot.core.evidence import Evidence
 from bot.core.gate.question import Question
 from bot.core.header.fold import Fold
@@ -26,7 +28,7 @@ from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
-from bot.language import tr
+from bot.language import brief_language, speaking, tr
 from bot.local import claims
 from bot.pulls.brief import brief
 from bot.pulls.plans import described_key, read_plan, recent_issues
@@ -51,7 +53,7 @@ def resume(
             return _planned(checkout, search, work_item)
         member = search.newest_from(found)
     elif plan := current_plan(checkout := pinned_checkout(checkout, session)):
-        return _plan_brief(checkout, None, plan.plan(), plan.started.branch)
+        return _plan_brief(checkout, policy_at(checkout, "HEAD"), None, plan.plan(), plan.started.branch)
     else:
         source = require_pull(checkout)
         search = open_search(repo := source.repo)
@@ -71,14 +73,19 @@ def short_brief(source: PullSource) -> str | None:
     if report.case.fold.header is None or not is_insider(pull, report.case.policy, Writers(source.repo)):
         return None
     evidence = Evidence(report.case.location.head, (), (), (Topic.SHORT_BRIEF(),))
-    return escape.undefused(replies.brief_text(Brief(pull, report, evidence, Lineage(), ReadingList())))
+    return _text(Brief(pull, report, evidence, Lineage(), ReadingList()))
 
 
 def _brief(source: PullSource, member: Member, search: Search) -> Outcome:
     report, lineage = source.judge(Question()), trace(member, search)
     lineage = replace(lineage, notes=(*filter(None, [search.cut_short]), *lineage.notes))
-    text = escape.undefused(replies.brief_text(brief(source.repo, source.pull, report, lineage)))
+    text = _text(brief(source.repo, source.pull, report, lineage))
     return Outcome("OK", text, {"verdict": report.decision.verdict, **terminal.details(report), "brief": text})
+
+
+def _text(told: Brief) -> str:
+    with speaking(brief_language(told.report.case.policy.language)):
+        return escape.undefused(replies.brief_text(told))
 
 
 def open_search(repo: Repo) -> Search:
@@ -99,9 +106,9 @@ def _planned(checkout: Checkout, search: Search, work_item: str) -> Outcome:
         headers = (plan.header, *plan.fold.earlier) if plan and not plan.header.text(Field.TERMINAL_RECEIPT) else ()
         if plan and key in (id_key(header.text(Field.WORK_ITEM_ID) or "") for header in headers):
             begun = _begun(checkout, plan.key) or _begun(checkout, key)
-            return _plan_brief(checkout, issue, plan.fold, begun.branch if begun else None)
+            return _plan_brief(checkout, search.policy, issue, plan.fold, begun.branch if begun else None)
     if begun := _begun(checkout, key):
-        return _plan_brief(checkout, None, PlanSource(checkout, begun).plan(), begun.branch)
+        return _plan_brief(checkout, search.policy, None, PlanSource(checkout, begun).plan(), begun.branch)
     raise unknown_item(search, work_item)
 
 
@@ -113,12 +120,13 @@ def _begun(checkout: Checkout, key: str) -> Started | None:
     return None
 
 
-def _plan_brief(checkout: Checkout, issue: Issue | None, plan: Fold, branch: str | None) -> Outcome:
+def _plan_brief(checkout: Checkout, policy: Policy, issue: Issue | None, plan: Fold, branch: str | None) -> Outcome:
     if branch:
         command = f"git fetch {checkout.remote.name} && {shlex.join(['git', 'switch', branch])} && handoff accept"
     else:
         command = checkout.command("start", "--issue", str(issue and issue.number))
-    text = escape.undefused(replies.plan_text(issue, plan.header or Header(), branch, command))
+    with speaking(brief_language(policy.language)):
+        text = escape.undefused(replies.plan_text(issue, plan.header or Header(), branch, command))
     details = {"verdict": None, "work_item": plan.work_item, "issue": issue and issue.number, "branch": branch}
     return Outcome("OK", text, details | {"brief": text})
 

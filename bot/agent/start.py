@@ -178,9 +178,10 @@ def _require_clean(checkout: Checkout, branch: str, base: str, *, is_own: bool) 
         cause = tr(
             "This checkout has uncommitted work, or commits on no branch, which switching would carry off or lose."
         )
+        folder = f"../{digest(branch)[:6]}-work"
         step = tr(
             "Start in a folder of your own: run `git worktree add --detach {folder} {sha}`, and run this again there.",
-            folder=f"../{digest(branch)[:6]}-work",
+            folder=folder,
             sha=base[:12],
         )
         if isinstance(file := checkout.selection.header, Path):

@@ -4,6 +4,8 @@ import re
 
 import click
 
+from bot.language import tr
+
 _SECONDS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
 
 
@@ -13,7 +15,11 @@ class Duration(click.ParamType[float]):
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
         found = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([wdhms])", str(value).strip().lower())
         if not found or not float(found[1]):
-            self.fail(f"{value!r} is not a length of time. Write it like 90s, 30m, 12h, 30d or 4w.", param, ctx)
+            self.fail(
+                tr("{value!r} is not a length of time. Write it like 90s, 30m, 12h, 30d or 4w.", value=value),
+                param,
+                ctx,
+            )
         return float(found[1]) * _SECONDS[found[2]]
 
 

@@ -10,6 +10,7 @@ from bot.cli.config import config
 from bot.cli.cycle import cycle
 from bot.cli.folder import folder
 from bot.cli.handover import accept, check, push, resume, template
+from bot.cli.help import TranslatingGroup
 from bot.cli.init import init
 from bot.cli.mcp import mcp
 from bot.cli.parse import parse
@@ -19,7 +20,7 @@ from bot.cli.stats import stats
 from bot.cli.work import list_, report, start
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=TranslatingGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="handoff")
 @click.pass_context
 def main(context: click.Context) -> None:

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import click
 
 from bot.cli.output import fail, json_option, show
+from bot.language import tr
 
 
 @contextmanager
@@ -86,4 +87,4 @@ def reindex(as_json: bool) -> None:
     console = Console(stderr=True)
     with one_line_errors(as_json):
         count = reindex(load_settings(), lambda numbers, name: track(numbers, name, console=console), console.print)
-    show(as_json, {"status": "OK", "pull_requests": count}, f"Indexed {count} pull requests.")
+    show(as_json, {"status": "OK", "pull_requests": count}, tr("Indexed {count} pull requests.", count=count))

@@ -8,6 +8,7 @@ import click
 from bot.cli.durations import Duration, spoken
 from bot.cli.output import json_option, show
 from bot.cli.server import one_line_errors
+from bot.language import tr
 
 
 @click.command()
@@ -21,6 +22,8 @@ def stats(repo: str | None, since: float, as_json: bool) -> None:
     Example:
       handoff stats --repo acme/shop --since 7d
     """
+    from rich.cells import set_cell_size
+
     from bot.server.commands.stats import collect
     from bot.server.schema import existing_database
     from bot.server.settings import load_settings
@@ -29,13 +32,18 @@ def stats(repo: str | None, since: float, as_json: bool) -> None:
         found = collect(engine, repo, time.time() - since)
     share = "-" if found.receipt_share is None else f"{found.receipt_share:.0%}"
     rows = {
-        "Checks refused": f"{found.checks_refused} of {found.checks}",
-        "Mix-ups of job, PR, branch or SHA": found.mix_ups,
-        "Rival work found": found.rivals,
-        "Headers gone stale (as after any push)": found.stale_headers,
-        "Block to fix, median": f"{spoken(found.median_seconds_to_fix)} ({found.blocks_fixed} fixed)",
-        "Predecessor to successor, median": f"{spoken(found.median_seconds_to_successor)} ({found.handovers} in all)",
-        "Active / stopped": f"{found.active} / {found.stopped}",
-        "Finished with a receipt": f"{share} of {found.finished}",
+        tr("Checks refused"): tr("{part} of {whole}", part=found.checks_refused, whole=found.checks),
+        tr("Mix-ups of job, PR, branch or SHA"): found.mix_ups,
+        tr("Rival work found"): found.rivals,
+        tr("Headers gone stale (as after any push)"): found.stale_headers,
+        tr("Block to fix, median"): tr(
+            "{time} ({count} fixed)", time=spoken(found.median_seconds_to_fix), count=found.blocks_fixed
+        ),
+        tr("Predecessor to successor, median"): tr(
+            "{time} ({count} in all)", time=spoken(found.median_seconds_to_successor), count=found.handovers
+        ),
+        tr("Active / stopped"): f"{found.active} / {found.stopped}",
+        tr("Finished with a receipt"): tr("{part} of {whole}", part=share, whole=found.finished),
     }
-    show(as_json, {"status": "OK", **asdict(found)}, "\n".join(f"{name:40}{value}" for name, value in rows.items()))
+    lines = (f"{set_cell_size(name, 40)}{value}" for name, value in rows.items())
+    show(as_json, {"status": "OK", **asdict(found)}, "\n".join(lines))

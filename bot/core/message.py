@@ -158,6 +158,10 @@ class Topic(Enum):
     YAML_NOT_A_MAPPING = auto()
     YAML_BAD_VALUE = auto()
     YAML_BAD_PATTERN = auto()
+    MUST_BE_ONE_OF = auto()
+    MUST_BE_TEXT = auto()
+    MUST_BE_LIST = auto()
+    MUST_BE_BOOLEAN = auto()
     THE_FILE = auto()
 
     def __call__(self, **arguments: object) -> "Message":

@@ -18,7 +18,7 @@ from github.Requester import Requester
 
 from bot import __version__
 from bot.github.errors import CommentLimitError, GitHubError, NotFoundError, RateLimitedError, known_shape
-from bot.language import tr
+from bot.language import N_
 
 API_VERSION = "2022-11-28"
 PAGE_SIZE = 100
@@ -62,7 +62,7 @@ class Connections:
             if response.status not in (301, 302, 307, 308) or "location" not in response.headers:
                 return response
             url = response.headers["location"]
-        raise GitHubError(tr("GitHub redirected a request in a circle"), response.status)
+        raise GitHubError(N_("GitHub redirected a request in a circle"), response.status)
 
     def cached(self, key: tuple[str, str]) -> Response | None:
         with self._cache_lock:
@@ -81,7 +81,7 @@ class Connections:
     def _exchange(self, method: str, url: str, headers: Mapping[str, str], body: object) -> Response:
         host = urlsplit(self.base_url).hostname
         if not url.startswith("/") and urlsplit(url).hostname != host:
-            raise GitHubError(tr("GitHub pointed to another host than {host}; check GITHUB_API_URL", host=host))
+            raise GitHubError(N_("GitHub pointed to another host than {host}; check GITHUB_API_URL"), host=host)
         try:
             requester = self._idle.get_nowait()
         except queue.Empty:
@@ -89,11 +89,11 @@ class Connections:
         try:
             return Response(*requester.requestJson(method, url, headers=dict(headers), input=body))
         except requests.RequestException as error:
-            cause = tr("GitHub did not answer at {host} ({error})", host=host, error=type(error).__name__)
-            raise GitHubError(cause) from error
+            cause = N_("GitHub did not answer at {host} ({error})")
+            raise GitHubError(cause, host=host, error=type(error).__name__) from error
         except RuntimeError as error:  # PyGithub refuses a 301 to another host or scheme
             raise GitHubError(
-                tr("GitHub pointed to another address than {url}; check GITHUB_API_URL", url=self.base_url)
+                N_("GitHub pointed to another address than {url}; check GITHUB_API_URL"), url=self.base_url
             ) from error
         finally:
             self._idle.put(requester)
@@ -228,7 +228,7 @@ def _parsed(response: Response) -> Any:
     try:
         return json.loads(response.text)
     except ValueError:
-        raise GitHubError(tr("GitHub's answer was not JSON; check GITHUB_API_URL"), response.status) from None
+        raise GitHubError(N_("GitHub's answer was not JSON; check GITHUB_API_URL"), response.status) from None
 
 
 def _quota(headers: Mapping[str, str]) -> Quota | None:
@@ -252,7 +252,7 @@ def _error(response: Response) -> GitHubError:
         if status == 429 or throttled:
             return RateLimitedError(status, None)
     kind = NotFoundError if status in (404, 410) else GitHubError
-    return kind(tr("GitHub answered {status}: {message}", status=status, message=message), status, message)
+    return kind(N_("GitHub answered {status}: {message}"), status, message)
 
 
 def _explanation(text: str) -> tuple[str, set[object]]:
@@ -267,4 +267,4 @@ def _explanation(text: str) -> tuple[str, set[object]]:
         details = [cause.get("message") or f"{cause.get('field')} {cause.get('code')}" for cause in causes]
         return "; ".join([body["message"], *details])[:300], {cause.get("code") for cause in causes}
     except (ValueError, KeyError, TypeError, AttributeError):
-        return tr("no message"), set()
+        return "", set()

@@ -4,16 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.core.refusal import UnreadableError
-from bot.language import tr
+from bot.language import N_, tr
 
 
 class GitHubError(UnreadableError):
-    """GitHub refused or did not answer (status 0). Trying again later may help."""
+    """GitHub refused or did not answer (status 0). Trying again later may help.
 
-    def __init__(self, message: str, status: int = 0, said: str = "") -> None:
-        super().__init__(message)
+    Its text is translated when it is shown, since a call can fail before the policy has said in which language.
+    """
+
+    def __init__(self, text: str, status: int = 0, said: str = "", **arguments: object) -> None:
+        super().__init__(text)
         self.status = status
         self.said = said  # GitHub's own words, which are never translated
+        self._arguments = arguments
+
+    def __str__(self) -> str:
+        return tr(self.args[0], status=self.status, message=self.said or tr("no message"), **self._arguments)
 
 
 class NotFoundError(GitHubError):
@@ -22,7 +29,7 @@ class NotFoundError(GitHubError):
 
 class RateLimitedError(GitHubError):
     def __init__(self, status: int, wait_seconds: float | None, *, quota_spent: bool = False) -> None:
-        super().__init__(tr("GitHub's rate limit was reached"), status)
+        super().__init__(N_("GitHub's rate limit was reached"), status)
         self.wait_seconds = wait_seconds  # None when GitHub did not say
         self.quota_spent = quota_spent  # the hourly quota, which every call needs
 
@@ -37,7 +44,7 @@ def known_shape() -> Iterator[None]:
     try:
         yield
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise GitHubError(tr("GitHub's answer was not in the expected form")) from error
+        raise GitHubError(N_("GitHub's answer was not in the expected form")) from error
 
 
 class UninstalledError(Exception):

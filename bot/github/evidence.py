@@ -8,7 +8,7 @@ from bot.core.evidence import Check, Requirement, Review
 from bot.github import shapes
 from bot.github.errors import GitHubError, known_shape
 from bot.github.repo import Repo
-from bot.language import tr
+from bot.language import N_, tr
 
 Workflows = dict[int, tuple[str, str]]  # by check suite: the workflow's name, and its run's address
 
@@ -33,7 +33,7 @@ def statuses(repo: Repo, sha: str) -> Iterator[Check]:
 def protection_requires(repo: Repo, branch: str) -> Iterator[Requirement]:
     about = repo.api.get(f"{repo.path}/branches/{quote(branch)}")
     if about.get("protected") and "protection" not in about:
-        raise GitHubError(tr("GitHub shows the branch as protected, but not how"))
+        raise GitHubError(N_("GitHub shows the branch as protected, but not how"))
     rule = (about.get("protection") or {}).get("required_status_checks") or {}
     if rule.get("enforcement_level") != "off":
         apps = {check["context"]: check.get("app_id") for check in rule.get("checks") or ()}
@@ -51,5 +51,5 @@ def rulesets_require(repo: Repo, branch: str) -> Iterator[Requirement]:
 def reviews(repo: Repo, number: int) -> Iterator[Review]:
     for review in repo.api.pages(f"{repo.path}/pulls/{number}/reviews"):
         with known_shape():
-            author, at = shapes.login(review.get("user")) or "a deleted user", review.get("submitted_at")
+            author, at = shapes.login(review.get("user")) or tr("a deleted user"), review.get("submitted_at")
             yield Review(author, review["state"], review.get("commit_id") or "", at and datetime.fromisoformat(at))

@@ -9,7 +9,7 @@ from bot.folder.commands.install import TOOLS, home_folder
 from bot.init import health, hooks, servers, texts
 from bot.init.draft import Draft
 from bot.init.sharing import Sharing, find_as_shared
-from bot.language import N_, tr
+from bot.language import N_, current_language, speaking, tr
 from bot.local.git import Git
 
 _SIGNS = {"claude": (".claude", "CLAUDE.md"), "codex": (".codex",), "cursor": (".cursor", ".cursorrules")}
@@ -33,12 +33,11 @@ _STEPS = {
 
 
 @whole_call
-def set_up(named: Sequence[str], *, dry_run: bool) -> Outcome:
+def set_up(named: Sequence[str], language: str | None, *, dry_run: bool) -> Outcome:
     git, draft = Git.require(), Draft()
     tools = _chosen(named, git)
     sharing = Sharing(git, draft)
-    if (policy := draft.open(git.root / POLICY_PATH)).text is None:
-        policy.text = texts.POLICY
+    texts.put_policy(draft.open(git.root / POLICY_PATH), language)
     texts.teach(draft, git.root, claude="claude" in tools)
     to_commit = git.within(file.real for file in draft.changed)
     for tool in tools:
@@ -55,6 +54,9 @@ def set_up(named: Sequence[str], *, dry_run: bool) -> Outcome:
     if shared and not find_as_shared("handoff"):
         steps.append(tr("Put Handoff's scripts on PATH or link them in ~/.local/bin, where shared settings look."))
     steps += [*_own_servers(draft, git, tools), *(tr(_STEPS[tool]) for tool in tools)]
+    if language and language != current_language():
+        with speaking(language):
+            steps.append(tr("For the commands and the hook, set `HANDOFF_LANGUAGE={code}`.", code=language))
     return _carry_out(git, draft, tools, [*steps, tr("Run `handoff init --check`.")], dry_run=dry_run)
 
 
@@ -73,7 +75,7 @@ def remove(named: Sequence[str], *, dry_run: bool) -> Outcome:
     is_last = not any(_is_set_up(tool, git) for tool in TOOLS if tool not in tools)
     texts.forget(draft, git.root, claude="claude" in tools, everyone=is_last)
     if is_last and (policy := draft.open(git.root / POLICY_PATH)).text is not None:
-        if policy.text == texts.POLICY and not Sharing(git, draft).is_tracked(policy):
+        if texts.is_first_policy(policy) and not Sharing(git, draft).is_tracked(policy):
             policy.delete()
         else:
             steps.append(

@@ -3,6 +3,7 @@
 import codecs
 import difflib
 import os
+import re
 from pathlib import Path
 
 from bot.core.refusal import RefusalError
@@ -37,6 +38,14 @@ class File:
     def change(self) -> str:
         return "create" if self.before is None else "delete" if self.text is None else "update"
 
+    @property
+    def is_unicode(self) -> bool:
+        return not re.search("[\udc80-\udcff]", self.before or "")
+
+    @property
+    def data(self) -> bytes:
+        return self._mark + (self.text or "").replace("\n", self._newline).encode(self._encoding, "surrogateescape")
+
     def diff(self) -> str:
         """Only the lines that change, because their neighbours in a settings file may hold secrets."""
         old, new = ((text or "").splitlines() for text in (self.before, self.text))
@@ -49,8 +58,7 @@ class File:
                 self.real.parent.rmdir()
         else:
             self.real.parent.mkdir(parents=True, exist_ok=True)
-            data = self.text.replace("\n", self._newline).encode(self._encoding, "surrogateescape")
-            write_atomically(self.real, self._mark + data)
+            write_atomically(self.real, self.data)
 
     def delete(self) -> None:
         """Deletes the file, or only empties it if that would leave a link pointing at nothing."""

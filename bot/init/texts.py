@@ -1,10 +1,14 @@
 """The files that a team commits: the policy, and the marked blocks in AGENTS.md and CLAUDE.md."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+from bot.core.config.languages import ENGLISH, LANGUAGES
+from bot.core.config.policy import POLICY_PATH
+from bot.core.config.policy_file import LANGUAGE_LINE, policy_or_error
 from bot.init.draft import Draft, File, refusal
-from bot.language import tr
+from bot.language import speaking, tr, translation
 
 POLICY = Path(__file__).with_name("handoff.yml").read_text()
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text()  # in ASCII, which suits a file in any code page
@@ -13,9 +17,31 @@ _END = "<!-- handoff:end -->"
 _MARKER = re.compile(r"(?m)^<!-- handoff:(begin|end)\b.*?-->")
 
 
+def put_policy(file: File, language: str | None) -> None:
+    """Makes the policy if there is none. Of one that the team has edited, only the language is ever changed."""
+    if file.text is None or (language and is_first_policy(file)):
+        file.text = _first_policy(language or ENGLISH)
+    elif language and (before := policy_or_error(file.data)).language != language:
+        line = f"language: {language}"
+        if LANGUAGE_LINE.search(file.text):
+            file.text = LANGUAGE_LINE.sub(line, file.text)
+        else:
+            file.text += f"{line}\n" if file.text[-1:] in "\n" else f"\n{line}\n"
+        if policy_or_error(file.data) != replace(before, language=language):
+            raise refusal(tr("`{line}` cannot be added to {path} as it is written.", line=line, path=file.path))
+
+
+def is_first_policy(file: File) -> bool:
+    return any(file.text == _first_policy(language) for language in LANGUAGES)
+
+
 def teach(draft: Draft, root: Path, *, claude: bool) -> None:
+    """Writes the blocks in the policy's language."""
     agents = draft.open(root / "AGENTS.md")
-    _put_block(agents, INSTRUCTIONS)
+    block = _in_language(INSTRUCTIONS, policy_or_error(draft.open(root / POLICY_PATH).data).language)
+    if not (block.isascii() or agents.is_unicode):
+        raise refusal(tr("{path} must be saved as UTF-8 to take a block in this language.", path=agents.path))
+    _put_block(agents, block)
     if claude:
         memory = draft.open(root / "CLAUDE.md")
         if memory is not agents and not re.search(r"(?<!\S)@(\./)?AGENTS\.md(?!\S)", memory.text or ""):
@@ -31,6 +57,21 @@ def forget(draft: Draft, root: Path, *, claude: bool, everyone: bool) -> None:
         _remove_block(agents)
         if is_linked:
             agents.text = agents.text or ""
+
+
+def _first_policy(language: str) -> str:
+    return (
+        POLICY if language == ENGLISH else _in_language(POLICY, language).replace("\n", f"\nlanguage: {language}\n", 1)
+    )
+
+
+def _in_language(text: str, language: str) -> str:
+    with speaking(language):
+        return "\n\n".join(map(translation, paragraphs(text))) + "\n"
+
+
+def paragraphs(text: str) -> list[str]:
+    return text.rstrip("\n").split("\n\n")
 
 
 def _put_block(file: File, body: str) -> None:

@@ -233,6 +233,10 @@ SENTENCES = {
     Topic.YAML_NOT_A_MAPPING: N_("{name} must hold `key: value` lines, with a space after each colon"),
     Topic.YAML_BAD_VALUE: N_("{name}: {problem}"),
     Topic.YAML_BAD_PATTERN: N_("a pattern is not valid ({problem})"),
+    Topic.MUST_BE_ONE_OF: N_("it must be one of {choices}"),
+    Topic.MUST_BE_TEXT: N_("it must be a text"),
+    Topic.MUST_BE_LIST: N_("it must be a list"),
+    Topic.MUST_BE_BOOLEAN: N_("it must be `true` or `false`"),
     Topic.THE_FILE: N_("the file"),
 }
 

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from bot.core.decoding import decode_text
+from bot.language import tr
 from bot.server.settings import Settings, StartupError
 
 FORMAT_VERSION = 1
@@ -36,12 +37,12 @@ def load_credentials(settings: Settings) -> Credentials | None:
     if not (settings.app_id or settings.private_key or settings.private_key_path or settings.webhook_secret):
         return _stored(credentials_path(settings))
     if not settings.app_id:
-        raise StartupError("APP_ID is not set, though other credentials are. Copy it from the App's settings page.")
+        raise StartupError(tr("APP_ID is not set, though other credentials are. Copy it from the App's settings page."))
     if not re.fullmatch(r"[0-9]+|Iv[\w.]+", settings.app_id):
-        raise StartupError("APP_ID is not valid: it must be the number shown as App ID on the App's settings page.")
+        raise StartupError(tr("APP_ID is not valid: it must be the number shown as App ID on the App's settings page."))
     key = _private_key(settings)
     if not settings.webhook_secret:
-        raise StartupError("WEBHOOK_SECRET is not set. Use the secret entered on the App's settings page.")
+        raise StartupError(tr("WEBHOOK_SECRET is not set. Use the secret entered on the App's settings page."))
     return Credentials(settings.app_id, key, settings.webhook_secret)
 
 
@@ -49,7 +50,7 @@ def require_credentials(settings: Settings) -> Credentials:
     if credentials := load_credentials(settings):
         return credentials
     raise StartupError(
-        "APP_ID, PRIVATE_KEY and WEBHOOK_SECRET are not set. Set them, or run `handoff serve` to set up."
+        tr("APP_ID, PRIVATE_KEY and WEBHOOK_SECRET are not set. Set them, or run `handoff serve` to set up.")
     )
 
 
@@ -67,14 +68,17 @@ def _stored(path: Path) -> Credentials | None:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > FORMAT_VERSION:
-            raise StartupError(f"{path} was written by a newer Handoff. Upgrade Handoff.")
+            raise StartupError(tr("{path} was written by a newer Handoff. Upgrade Handoff.", path=path))
         return Credentials(str(stored["app_id"]), _pem(stored["private_key"], str(path)), stored["webhook_secret"])
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError):
         raise StartupError(
-            f"{path} cannot be read. Restore it, set APP_ID, PRIVATE_KEY and WEBHOOK_SECRET, "
-            "or move it away to set up again."
+            tr(
+                "{path} cannot be read. Restore it, set APP_ID, PRIVATE_KEY and WEBHOOK_SECRET, "
+                "or move it away to set up again.",
+                path=path,
+            )
         ) from None
 
 
@@ -85,13 +89,20 @@ def _private_key(settings: Settings) -> str:
     if path is None:
         nearby = list(Path().glob("*.pem"))
         if len(nearby) != 1:
-            raise StartupError("PRIVATE_KEY is not set. Set it, or PRIVATE_KEY_PATH, to the App's .pem key.")
-        path, setting = nearby[0], f"PRIVATE_KEY is not set, and {nearby[0]}"
+            raise StartupError(tr("PRIVATE_KEY is not set. Set it, or PRIVATE_KEY_PATH, to the App's .pem key."))
+        path, setting = nearby[0], tr("PRIVATE_KEY is not set, and {path}", path=nearby[0])
     try:
         return _pem(decode_text(path.read_bytes()), setting)
     except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "not a text file"
-        raise StartupError(f"{setting} cannot be read ({reason}): {path}. Point it at the App's .pem key.") from None
+        reason = error.strerror if isinstance(error, OSError) else tr("not a text file")
+        raise StartupError(
+            tr(
+                "{setting} cannot be read ({reason}): {path}. Point it at the App's .pem key.",
+                setting=setting,
+                reason=reason,
+                path=path,
+            )
+        ) from None
 
 
 def _pem(text: str, setting: str) -> str:
@@ -107,6 +118,9 @@ def _pem(text: str, setting: str) -> str:
     except (ValueError, TypeError, UnsupportedAlgorithm):
         pass
     raise StartupError(
-        f"{setting} does not hold an RSA private key, or only part of one. "
-        "Use the whole value that set-up showed, or the whole .pem file that GitHub gave you."
+        tr(
+            "{setting} does not hold an RSA private key, or only part of one. "
+            "Use the whole value that set-up showed, or the whole .pem file that GitHub gave you.",
+            setting=setting,
+        )
     )

@@ -6,6 +6,7 @@ from ipaddress import IPv4Address, IPv6Address
 from typing import Literal
 from urllib.parse import urlsplit
 
+from bot.language import tr
 from bot.server.settings import Settings, StartupError
 
 _PRIVATE_DOMAINS = (".local", ".localdomain", ".internal", ".lan", ".home.arpa")
@@ -16,13 +17,17 @@ def check_public_address(settings: Settings) -> None:
     if not (url := settings.handoff_public_url):
         return
     if re.search(r"[?#\s]", url):
-        raise StartupError("HANDOFF_PUBLIC_URL is not valid: it holds a ?, a # or a space. Give only the address.")
+        raise StartupError(tr("HANDOFF_PUBLIC_URL is not valid: it holds a ?, a # or a space. Give only the address."))
     host = urlsplit(url).hostname or ""
     reach, enterprise_server = _reach(host), settings.github_api_url.endswith("/api/v3")
     if reach == "loopback" or (reach == "private" and not enterprise_server):
         raise StartupError(
-            f"HANDOFF_PUBLIC_URL is not valid: {host} is a {reach} address, so GitHub cannot send webhooks to it. "
-            "Give an address that GitHub can reach, or unset it to register an App that needs no webhooks."
+            tr(
+                "HANDOFF_PUBLIC_URL is not valid: {host} is a {reach} address, so GitHub cannot send webhooks to it. "
+                "Give an address that GitHub can reach, or unset it to register an App that needs no webhooks.",
+                host=host,
+                reach=tr("loopback") if reach == "loopback" else tr("private"),
+            )
         )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
+from bot.language import tr
 from bot.server import store
 from bot.server.queue import dispatch
 from bot.server.settings import Settings, StartupError
@@ -33,15 +34,24 @@ def migrate(settings: Settings) -> None:
                 command.upgrade(config, "head")
             dispatch.migrate(settings.database)
     except OSError as error:
-        raise StartupError(f"{setting} cannot be written ({error.strerror}): {error.filename}.") from None
+        raise StartupError(
+            tr(
+                "{setting} cannot be written ({reason}): {path}.",
+                setting=setting,
+                reason=error.strerror,
+                path=error.filename,
+            )
+        ) from None
     except CommandError:
-        raise StartupError("The database was written by a newer Handoff. Upgrade Handoff.") from None
+        raise StartupError(tr("The database was written by a newer Handoff. Upgrade Handoff.")) from None
     except sa.exc.DBAPIError as error:
         reason = str(error.orig).partition("\n")[0]
-        raise StartupError(f"The database cannot be opened ({reason}). Check {setting}.") from None
+        raise StartupError(
+            tr("The database cannot be opened ({reason}). Check {setting}.", reason=reason, setting=setting)
+        ) from None
     except (sa.exc.ArgumentError, ValueError):
         raise StartupError(
-            "DATABASE_URL is not valid: it must look like postgresql://user:password@host/database."
+            tr("DATABASE_URL is not valid: it must look like postgresql://user:password@host/database.")
         ) from None
 
 
@@ -55,7 +65,9 @@ def missing_file(settings: Settings) -> Path | None:
 def existing_database(settings: Settings, *, create: bool = False) -> Iterator[sa.Engine]:
     """Opens the server's database. A missing one is refused, since a new, empty one would hide a wrong setting."""
     if not create and (path := missing_file(settings)):
-        raise StartupError(f"There is no database at {path}. Use the server's HANDOFF_DATA_DIR or DATABASE_URL.")
+        raise StartupError(
+            tr("There is no database at {path}. Use the server's HANDOFF_DATA_DIR or DATABASE_URL.", path=path)
+        )
     migrate(settings)
     with _opened(settings) as engine:
         yield engine

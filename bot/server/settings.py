@@ -9,6 +9,8 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings
 
+from bot.language import tr
+
 WEBHOOK_PATH = "/api/github/webhooks"
 
 
@@ -45,7 +47,7 @@ class Settings(BaseSettings):
             return None
         parts = urlsplit(value)
         if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("it must be an address that starts with https:// or http://")
+            raise ValueError(tr("it must be an address that starts with https:// or http://"))
         return value.rstrip("/")
 
     @field_validator("handoff_public_url")
@@ -61,7 +63,7 @@ class Settings(BaseSettings):
             return value
         found = re.fullmatch(r"postgres(?:ql)?(?:\+\w+)?(://.*)", value)
         if not found:
-            raise ValueError("it must look like postgresql://user:password@host/database")
+            raise ValueError(tr("it must look like postgresql://user:password@host/database"))
         return f"postgresql+psycopg{found[1]}"
 
     @field_validator("handoff_data_dir", "private_key_path")
@@ -70,7 +72,7 @@ class Settings(BaseSettings):
         try:
             return value and value.expanduser().absolute()
         except RuntimeError:
-            raise ValueError("there is no such user's home folder") from None
+            raise ValueError(tr("there is no such user's home folder")) from None
 
     @property
     def database(self) -> str:
@@ -87,4 +89,6 @@ def load_settings() -> Settings:
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ").replace("Input should", "it must")
-        raise StartupError(f"{str(first['loc'][0]).upper()} is not valid: {reason}.") from None
+        raise StartupError(
+            tr("{setting} is not valid: {reason}.", setting=str(first["loc"][0]).upper(), reason=reason)
+        ) from None

@@ -72,7 +72,8 @@ class Masking(gettext.NullTranslations):
 
 @pytest.mark.parametrize("relation", Relation)
 def test_a_catalogue_translates_a_whole_refusal(monkeypatch, relation):
-    monkeypatch.setattr(language, "_catalogue", Masking)
+    monkeypatch.setattr(language, "_catalogue", lambda _: Masking())
+    monkeypatch.setenv("HANDOFF_LANGUAGE", "ja")
     stale = case(f"WORK_ITEM_ID: pay-1\nCURRENT_HEAD_SHA: {OLD}\nPR: #13")
     report = Report(stale, judge(stale), drift=Drift(relation, 2))
     for page in (render("verdict.md", report=report, fix=report.decision.fix), "\n".join(terminal.blocked(report))):

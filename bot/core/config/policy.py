@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fnmatch import fnmatchcase
 
+from bot.core.config.languages import ENGLISH
 from bot.core.message import Message
 from bot.core.names import id_key, without_remark
 
@@ -60,7 +61,8 @@ class Policy:
     approvers: tuple[str, ...] = ()
     needs: Mapping[str, frozenset[Need]] = field(default_factory=dict)  # by action
     commands: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # that the hook checks, by action
-    error: Message | None = None  # why the file could not be read; the rest is then the default
+    language: str = ENGLISH
+    error: Message | None = None  # why the file could not be read; all but the language is then the default
 
     def exempts(self, login: str | None) -> bool:
         return _listed(login, self.exempt_authors)

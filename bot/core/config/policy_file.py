@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from bot.core.actions.words import COMMON_ACTIONS, action_name, hyphenated
+from bot.core.config.languages import ENGLISH, language_named
 from bot.core.config.policy import POLICY_PATH, FailOnStale, Need, Policy, Tier
 from bot.core.config.yaml_file import FileError, Strict, Strings, as_list, read_model
 from bot.core.message import MessageError, Topic
 from bot.core.names import id_key
+
+LANGUAGE_LINE = re.compile(r"""(?m)^\ufeff?language[ \t]*:[ \t]*["']?([\w.-]*)["']?""")
 
 
 def _valid_patterns(patterns: list[str]) -> list[str]:
@@ -37,6 +40,10 @@ def _folded(value: object) -> object:
 
 def _hyphenated(value: object) -> object:
     return hyphenated(value) if isinstance(value, str) else value
+
+
+def _language_code(value: object) -> object:
+    return language_named(id_key(value)) or value if isinstance(value, str) else value
 
 
 def _bool_or_list(value: object) -> object:
@@ -95,6 +102,9 @@ class PolicyFile(Strict):
     commands: dict[str, Strings] | None = Field(
         default=None, description="The command lines that the hook checks as each action."
     )
+    language: Annotated[Literal["en", "ja"], BeforeValidator(_language_code)] = Field(
+        default="en", description="The language of statuses, summaries, replies and briefs."
+    )
 
 
 def read_policy(data: bytes) -> Policy:
@@ -115,6 +125,7 @@ def read_policy(data: bytes) -> Policy:
         ignore_authors=_logins(file.ignore_authors),
         approvers=_logins(file.approvers),
         commands={action_name(name): tuple(filter(None, lines)) for name, lines in (file.commands or {}).items()},
+        language=file.language,
         needs={
             action: frozenset(map(Need, needs))
             for names, needs in (file.needs or {}).items()
@@ -127,7 +138,10 @@ def policy_or_error(data: bytes) -> Policy:
     try:
         return read_policy(data)
     except FileError as error:
-        return Policy(error=Topic.POLICY_INVALID(path=POLICY_PATH, error=error.message))
+        # The team must be able to read what is wrong, so the language is taken from the file all the same.
+        line = LANGUAGE_LINE.search(data.decode(errors="replace"))
+        language = (line and language_named(line[1])) or ENGLISH
+        return Policy(language=language, error=Topic.POLICY_INVALID(path=POLICY_PATH, error=error.message))
 
 
 def json_schema() -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Reading a settings file that a person wrote: strictly, safely, and naming the line of a mistake."""
 
 import difflib
+import re
 from typing import Annotated, Any, TypeVar
 
 import pydantic
@@ -12,6 +13,12 @@ from bot.core.message import Message, MessageError, Topic
 MAX_BYTES = 64 * 1024
 _MAX_NODES = 50_000  # with aliases expanded
 _MAX_DEPTH = 20
+_TYPE_ERRORS = {
+    "string_type": Topic.MUST_BE_TEXT,
+    "list_type": Topic.MUST_BE_LIST,
+    "bool_type": Topic.MUST_BE_BOOLEAN,
+    "bool_parsing": Topic.MUST_BE_BOOLEAN,
+}
 
 
 class FileError(MessageError):
@@ -120,6 +127,11 @@ def _content_error(error: dict[str, Any], root: yaml.Node | None, model: type[St
         cause = Topic.YAML_NOT_A_MAPPING(name=name)
     elif isinstance(ours := error.get("ctx", {}).get("error"), MessageError):
         cause = Topic.YAML_BAD_VALUE(name=name, problem=ours.message)
+    elif kind == "literal_error":
+        choices = tuple(f"`{choice}`" for choice in re.findall("'(.*?)'", error["ctx"]["expected"]))
+        cause = Topic.YAML_BAD_VALUE(name=name, problem=Topic.MUST_BE_ONE_OF(choices=choices))
+    elif kind in _TYPE_ERRORS:
+        cause = Topic.YAML_BAD_VALUE(name=name, problem=_TYPE_ERRORS[kind]())
     else:
         problem = error["msg"].removeprefix("Value error, ").replace("Input should", "it must")
         cause = Topic.YAML_BAD_VALUE(name=name, problem=problem)

@@ -97,7 +97,7 @@ def claim(git: Git, session: str, names: Sequence[str], *, force: bool) -> tuple
 def snapshot(git: Git) -> snapshots.Snapshot:
     with observed(git) as ledger:
         owners = ledger.owners()
-    return snapshots.take(git, "on request", owners=owners)
+    return snapshots.take(git, tr("on request"), owners=owners)
 
 
 def restore(git: Git, session: str, bring_back: Callable[[], "Restored"], *, exact: bool = False) -> "Restored":

@@ -55,7 +55,7 @@ def write_back(git: Git, session: str, ticket: str, sources: Mapping[str, Path])
             (git.root / path).parent.mkdir(parents=True, exist_ok=True)
         snapshots.take(
             git,
-            f"before write-back {ticket}",
+            tr("before {what}", what="write-back " + ticket),
             ignored=[path for path in new if now[path] is not None and git.is_ignored(path)],
             owners=ledger.owners(),
         )

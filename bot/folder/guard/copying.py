@@ -53,5 +53,6 @@ class Copies:
 
         call = self._call
         if call.kind in _ENDS:
-            return "at the end of a turn"
-        return f"{'before' if call.before else 'after'} {outline(call.command, str(call.cwd)) or 'an edit'}"
+            return tr("at the end of a turn")
+        what = outline(call.command, str(call.cwd)) or tr("an edit")
+        return tr("before {what}", what=what) if call.before else tr("after {what}", what=what)

@@ -49,7 +49,7 @@ def _restore_advice(owner: str, root: Path, hits: Sequence[Hit]) -> list[str]:
     sources = _sources(git, hits) if git else {}
     lines = []
     if git and sources:
-        snapshot = set_aside(git, "lost work", sources)
+        snapshot = set_aside(git, tr("lost work"), sources)
         command = f"handoff folder restore {snapshot} --exact --session {shlex.quote(owner)}"
         times = {path: record.snapshot.taken_at for path, record in sources.items()}
         if all(hit["written_at"] <= times[hit["path"]] for hit in hits if hit["path"] in times):

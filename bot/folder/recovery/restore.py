@@ -42,7 +42,7 @@ def restore_snapshot(git: Git, snapshot_id: str, paths: Sequence[str], *, exact:
         except LeftAloneError as reason:
             results[path] = left_alone(path, reason)
 
-    backup, written = carry_out(git, f"before restoring {record.snapshot.id}", steps)
+    backup, written = carry_out(git, tr("before restoring {snapshot}", snapshot=record.snapshot.id), steps)
     unstaged = restage(git, store, {path: record.entries[path] for path, result in written.items() if result.restored})
     report = tuple(
         _explain(store, result, record.entries[path], unstaged.get(path)) if path in record.entries else result
@@ -57,7 +57,7 @@ def restore_diff(git: Git, diff: bytes, side: Literal["plus", "minus"]) -> Resto
     if side == "minus":
         patches = [patch.reversed() for patch in reversed(patches)]
     steps, refused = plan_patches(git.root, patches)
-    backup, written = carry_out(git, "before restoring a diff", steps)
+    backup, written = carry_out(git, tr("before restoring a diff"), steps)
     return Restored(tuple(sorted((written | refused).values())), backup, {})
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.github.app import App, Grant
 from bot.github.errors import GitHubError
+from bot.language import tr
 from bot.server.credentials import require_credentials
 from bot.server.manifest import load_manifest
 from bot.server.queue import heartbeats
@@ -32,70 +33,97 @@ def examine(settings: Settings) -> Iterator[Result]:
     except StartupError as error:
         yield Result("credentials", False, str(error))
     except GitHubError as error:
-        fix = (
-            "APP_ID and PRIVATE_KEY must be of one App, and the clock right"
-            if error.status == 401
-            else "Check GITHUB_API_URL"
-        )
-        yield Result("credentials", False, f"{error}. {fix}.")
+        if error.status == 401:
+            detail = tr("{error}. APP_ID and PRIVATE_KEY must be of one App, and the clock right.", error=error)
+        else:
+            detail = tr("{error}. Check GITHUB_API_URL.", error=error)
+        yield Result("credentials", False, detail)
 
 
 def _database(settings: Settings) -> Result:
     if path := missing_file(settings):
         writable = os.access(next(folder for folder in path.parents if folder.exists()), os.W_OK | os.X_OK)
-        return Result("database", writable, f"none yet; `handoff serve` {'will' if writable else 'cannot'} make {path}")
+        if writable:
+            return Result("database", True, tr("none yet; `handoff serve` will make {path}", path=path))
+        return Result("database", False, tr("none yet; `handoff serve` cannot make {path}", path=path))
     try:
         with existing_database(settings) as engine:
             if problem := find_problem(engine, thorough=True):
-                fix = "If its disk is full, make room. If it is damaged, restore a backup or start with an empty one."
-                return Result("database", False, f"The database cannot be used ({problem}). {fix}")
+                detail = tr(
+                    "The database cannot be used ({problem}). If its disk is full, make room. "
+                    "If it is damaged, restore a backup or start with an empty one.",
+                    problem=problem,
+                )
+                return Result("database", False, detail)
             workers = heartbeats.alive(engine, settings.handoff_worker_timeout_seconds)
-            running = f"{workers} running" if workers else "none running; start `handoff serve` or `handoff worker`"
-            return Result("database", True, f"{engine.dialect.name}; workers: {running}")
+            running = (
+                tr("{count} running", count=workers)
+                if workers
+                else tr("none running; start `handoff serve` or `handoff worker`")
+            )
+            return Result("database", True, tr("{kind}; workers: {running}", kind=engine.dialect.name, running=running))
     except StartupError as error:
         return Result("database", False, str(error))
 
 
 def _github(settings: Settings, app: App) -> Iterator[Result]:
     profile = app.profile()
-    yield Result("credentials", True, f"GitHub knows the App as {profile.login}")
+    yield Result("credentials", True, tr("GitHub knows the App as {login}", login=profile.login))
     hook = app.webhook_url()
     yield _webhook(settings, app, hook)
-    yield _grant("App", profile.grant, bool(hook), "Add them on the App's settings page.")
+    yield _grant("App", profile.grant, bool(hook), tr("Add them on the App's settings page."))
     if hook and _REVIEW_EVENT not in profile.grant.events:
-        advice = (
-            f"The App does not get {_REVIEW_EVENT}, so a review is seen late. On the App's settings page, under"
-            ' "Permissions & events", tick "Pull request review". It needs no new permission.'
+        advice = tr(
+            "The App does not get {event}, so a review is seen late. On the App's settings page, under"
+            ' "Permissions & events", tick "Pull request review". It needs no new permission.',
+            event=_REVIEW_EVENT,
         )
         yield Result("reviews", True, advice)
     installations = app.installations()
     if not installations:
-        yield Result("installations", False, f"There are none. Install the App at {profile.url}/installations/new")
+        yield Result(
+            "installations",
+            False,
+            tr("There are none. Install the App at {url}", url=profile.url + "/installations/new"),
+        )
     for installation in installations:
         subject = f"installation {installation.account}"
         if installation.suspended:
-            yield Result(subject, False, "It is suspended. Its owner can resume it.")
+            yield Result(subject, False, tr("It is suspended. Its owner can resume it."))
         else:
-            yield _grant(subject, installation.grant, bool(hook), "Once the App asks for them, its owner must accept.")
+            yield _grant(
+                subject, installation.grant, bool(hook), tr("Once the App asks for them, its owner must accept.")
+            )
 
 
 def _webhook(settings: Settings, app: App, hook: str | None) -> Result:
     expected = f"{settings.handoff_public_url or ''}{WEBHOOK_PATH}"
     if not hook and settings.handoff_public_url:
         return Result(
-            "webhook", False, f"The App gets none. On its settings page, enter {expected} and tick its events."
+            "webhook",
+            False,
+            tr("The App gets none. On its settings page, enter {url} and tick its events.", url=expected),
         )
     if not hook:
         polls = settings.handoff_sweep_seconds != 0
         return Result(
-            "webhook", polls, "none, so sweeps find changes" if polls else "none, and HANDOFF_SWEEP_SECONDS is 0"
+            "webhook",
+            polls,
+            tr("none, so sweeps find changes") if polls else tr("none, and HANDOFF_SWEEP_SECONDS is 0"),
         )
     if not hook.endswith(expected):
-        return Result("webhook", False, f"GitHub sends to {hook}. Change it to {expected} on the App's settings page.")
+        detail = tr("GitHub sends to {hook}. Change it to {url} on the App's settings page.", hook=hook, url=expected)
+        return Result("webhook", False, detail)
     last = app.last_delivery_status()
     if last is not None and not 200 <= last < 300:
-        cause = "WEBHOOK_SECRET is not the App's secret" if last == 401 else "check that GitHub can reach the server"
-        return Result("webhook", False, f"The last delivery to {hook} got {last or 'no answer'}: {cause}.")
+        cause = (
+            tr("WEBHOOK_SECRET is not the App's secret")
+            if last == 401
+            else tr("check that GitHub can reach the server")
+        )
+        answer = last or tr("no answer")
+        detail = tr("The last delivery to {hook} got {answer}: {cause}.", hook=hook, answer=answer, cause=cause)
+        return Result("webhook", False, detail)
     return Result("webhook", True, hook)
 
 
@@ -103,10 +131,12 @@ def _grant(subject: str, grant: Grant, needs_events: bool, fix: str) -> Result:
     manifest = load_manifest()
     wanted: Mapping[str, str] = manifest["default_permissions"]
     missing = [
-        f"permission {name}: {level}"
+        tr("permission {name}: {level}", name=name, level=level)
         for name, level in wanted.items()
         if _LEVELS.index(grant.permissions.get(name, "none")) < _LEVELS.index(level)
     ]
     events = [event for event in manifest["default_events"] if needs_events and event != _REVIEW_EVENT]
-    missing += [f"event {event}" for event in events if event not in grant.events]
-    return Result(subject, not missing, f"Missing {', '.join(missing)}. {fix}" if missing else "has all it needs")
+    missing += [tr("event {event}", event=event) for event in events if event not in grant.events]
+    if missing:
+        return Result(subject, False, tr("Missing {what}. {fix}", what=", ".join(missing), fix=fix))
+    return Result(subject, True, tr("has all it needs"))

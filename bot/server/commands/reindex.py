@@ -6,9 +6,11 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
+from bot.core.config.languages import ENGLISH
 from bot.github.api import limit_wait
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError
+from bot.language import speaking, tr
 from bot.server.credentials import require_credentials
 from bot.server.jobs.caches import Caches
 from bot.server.jobs.context import JobContext
@@ -32,7 +34,9 @@ def reindex(settings: Settings, track: Track, tell: Callable[[str], None]) -> in
             installations = [found.id for found in app.installations() if not found.suspended]
             return sum(_Rebuild(app, engine, installation, tell).run(track) for installation in installations)
         except GitHubError as error:
-            raise StartupError(f"{error}. What was indexed is kept; run it again, or run `handoff doctor`.") from None
+            raise StartupError(
+                tr("{error}. What was indexed is kept; run it again, or run `handoff doctor`.", error=error)
+            ) from None
 
 
 class _Rebuild:
@@ -51,7 +55,10 @@ class _Rebuild:
                 count += self._repository(repository.id, repository.name, track)
             except NotFoundError:
                 self._tell(
-                    f"Skipped the rest of {repository.name}: GitHub no longer shows it, or a pull request of it."
+                    tr(
+                        "Skipped the rest of {name}: GitHub no longer shows it, or a pull request of it.",
+                        name=repository.name,
+                    )
                 )
         return count
 
@@ -73,7 +80,8 @@ class _Rebuild:
         """Each pull request has a context of its own, so that a policy that changes meanwhile is read again."""
         context, started = self._context(repository, number), time.time()
         pull = context.repo.pull(number)
-        entry = live_entry(context, pull)
+        with speaking(ENGLISH):  # The entry is in its policy's language, and what follows in the operator's again.
+            entry = live_entry(context, pull)
         with context.index() as index:
             context.save_repository(index, name=pull.repository.name)
             if index.checked_at(number) < started:  # Otherwise a worker has recorded something newer meanwhile.
@@ -94,5 +102,5 @@ class _Rebuild:
                     return call(*arguments)
                 except RateLimitedError as error:
                     wait = limit_wait(error, 0)
-            self._tell(f"Waiting {wait:.0f} s for GitHub's rate limit.")
+            self._tell(tr("Waiting {seconds} s for GitHub's rate limit.", seconds=round(wait)))
             time.sleep(wait)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from gunicorn.app.base import BaseApplication
 
+from bot.language import tr
 from bot.server.credentials import Credentials, load_credentials
 from bot.server.public_address import check_public_address
 from bot.server.settings import Settings, StartupError, load_settings
@@ -52,7 +53,12 @@ def _listen(settings: Settings) -> socket.socket:
     except (OSError, ValueError, TypeError) as error:
         reason = str(getattr(error, "strerror", None) or error).partition(" (")[0]
         raise StartupError(
-            f"Cannot listen on {settings.host}:{settings.port} ({reason}). Change HOST or PORT."
+            tr(
+                "Cannot listen on {host}:{port} ({reason}). Change HOST or PORT.",
+                host=settings.host,
+                port=settings.port,
+                reason=reason,
+            )
         ) from None
 
 
@@ -101,12 +107,12 @@ class _Server(BaseApplication):  # type: ignore[misc]
         return ProxyFix(create_app(self._runtime, self._token), x_for=0, x_proto=1)
 
     def _announce(self, arbiter: Any) -> None:
-        print(f"Handoff is listening on {self._address}", flush=True)
+        print(tr("Handoff is listening on {address}", address=self._address), flush=True)
         if not self._configured:
             link = f"{self._address}/setup?token={self._token}"
-            print(f"It has no GitHub App yet. Register one here:\n\n    {link}\n", flush=True)
+            print(tr("It has no GitHub App yet. Register one here:") + f"\n\n    {link}\n", flush=True)
             if public := self._settings.handoff_public_url:
-                print(f"From another machine: {link.replace(self._address, public)}", flush=True)
+                print(tr("From another machine: {link}", link=link.replace(self._address, public)), flush=True)
 
     def _stop(self, arbiter: Any, worker: Any) -> None:
         if self._runtime:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from bot.core.gate.verdict import Cause, Verdict
 from bot.core.lineage import State, trace
+from bot.language import tr
 from bot.server.settings import StartupError
 from bot.server.store.audit import Kind
 from bot.server.store.index import Index
@@ -69,8 +70,8 @@ def _repositories(connection: sa.Connection, name: str | None) -> list[int]:
         if not name or name.casefold() in (row.name.casefold(), row.name.casefold().split("/")[-1])
     ]
     if name and not ids:
-        known = ", ".join(sorted(row.name for row in rows)[:10]) or "none yet"
-        raise StartupError(f"The App has not seen a repository {name}. It knows: {known}.")
+        known = ", ".join(sorted(row.name for row in rows)[:10]) or tr("none yet")
+        raise StartupError(tr("The App has not seen a repository {name}. It knows: {known}.", name=name, known=known))
     return ids
 
 

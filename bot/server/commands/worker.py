@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 
+from bot.language import tr
 from bot.server.credentials import require_credentials
 from bot.server.logs import configure_logs
 from bot.server.runtime import Runtime
@@ -22,7 +23,7 @@ def work() -> None:
     migrate(settings)
     runtime = Runtime(settings, with_worker=True)
     runtime.activate(credentials)
-    print("Handoff's worker is running", flush=True)
+    print(tr("Handoff's worker is running"), flush=True)
     while not stop.wait(0.25):
         runtime.wake()  # Webhooks arrive in another process, which cannot wake this one.
     runtime.stop()

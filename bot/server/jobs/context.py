@@ -13,6 +13,7 @@ from bot.core.config.policy import Policy
 from bot.core.markers import is_from_app
 from bot.core.model import Comment, Pull
 from bot.github.app import App
+from bot.language import switch_to
 from bot.pulls.policy import load_policy
 from bot.pulls.thread import Thread, assemble, in_order
 from bot.server.jobs.caches import Caches
@@ -56,9 +57,14 @@ class JobContext(RepositoryAccess):
         repositories.save(index.connection, self.repository, self.installation, **values)
 
     def policy(self, *, fresh: bool = False) -> Policy:
-        """The repository's policy, from the cache until any worker calls `outdate_policy`."""
+        """The repository's policy, from the cache until any worker calls `outdate_policy`.
+
+        From then on, the job speaks the policy's language.
+        """
         key = (self.repository, self.stored.policy_edition)
-        return self.caches.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+        policy = self.caches.policies.get(key, lambda: load_policy(self.repo), fresh=fresh)
+        switch_to(policy.language)
+        return policy
 
     def outdate_policy(self) -> None:
         with self.index() as index:

@@ -39,8 +39,9 @@ def show_unverified(context: JobContext, pull: Pull | None, error: GitHubError) 
 def refuse_unknown_groups(context: JobContext) -> None:
     """Answers each merge group that names no pull request. The merge queue would otherwise wait for its timeout."""
     for sha in context.job.shas(Reason.ENQUEUED) - context.job.shas(Reason.DEQUEUED):
+        observe = _observes(context)
         headline = tr("the merge group's branch names no pull request")
-        StatusWriter(context).publish(sha, {0: PullVerdict(0, Verdict.UNVERIFIED, headline, True, _observes(context))})
+        StatusWriter(context).publish(sha, {0: PullVerdict(0, Verdict.UNVERIFIED, headline, True, observe)})
 
 
 def _observes(context: JobContext, otherwise: bool = False) -> bool:

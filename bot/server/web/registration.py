@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from bot.github.app import App, register
 from bot.github.errors import GitHubError
+from bot.language import tr
 from bot.server.credentials import Credentials, credentials_path, store_credentials
 from bot.server.manifest import load_manifest
 from bot.server.settings import WEBHOOK_PATH, Settings
@@ -76,14 +77,18 @@ def redeem(settings: Settings, code: str) -> Registered:
         store_credentials(settings, credentials)
     except OSError as error:
         stored = False
-        warnings.append(f"{credentials_path(settings)} could not be written ({error.strerror}).")
+        warnings.append(
+            tr("{path} could not be written ({reason}).", path=credentials_path(settings), reason=error.strerror)
+        )
     if settings.handoff_public_url and not app.webhook_secret:
         try:
             App(settings.github_api_url, credentials.app_id, app.private_key).set_webhook_secret(
                 credentials.webhook_secret
             )
         except GitHubError as error:
-            warnings.append(f"{error}. Enter the WEBHOOK_SECRET below on the App's settings page yourself.")
+            warnings.append(
+                tr("{error}. Enter the WEBHOOK_SECRET below on the App's settings page yourself.", error=error)
+            )
     return Registered(app.url, credentials, stored, warnings)
 
 

@@ -17,8 +17,10 @@ from urllib.parse import urlencode, urlsplit
 import structlog
 from flask import Blueprint, Response, g, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup
 
 from bot.github.errors import GitHubError, NotFoundError
+from bot.language import current_language, first_known, speaking, translation
 from bot.server.credentials import credentials_path
 from bot.server.runtime import Runtime
 from bot.server.web.organisation import read_organisation
@@ -41,14 +43,19 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
 
     @page.get("/")
     def front() -> ResponseReturnValue:
-        return render_template("front.html", ready=runtime.credentials is not None)
+        with speaking(_browsers_language()):
+            return render_template("front.html", ready=runtime.credentials is not None)
 
     @page.route("/setup", methods=["GET", "POST"])
     def setup() -> ResponseReturnValue:
         request.max_content_length = 2**16
         given = request.values.to_dict()  # The body is read first, so that a slow sender does not hold the lock.
-        with one_at_a_time:
+        with one_at_a_time, speaking(_browsers_language()):
             return flow.answer(given)
+
+    page.add_app_template_global(_sentence, "tr")
+    page.add_app_template_global(_link, "link")
+    page.add_app_template_global(current_language)
 
     @page.after_request
     def keep_private(response: Response) -> Response:
@@ -140,6 +147,19 @@ class _Flow:
 
     def _page(self, template: str, status: int = 200, **values: Any) -> ResponseReturnValue:
         return render_template(template, settings=self._settings, **values), status
+
+
+def _browsers_language() -> str:
+    return first_known(name for name, weight in request.accept_languages if weight)
+
+
+def _sentence(text: str, /, **values: object) -> Markup:
+    """A page's sentence is ours and may hold tags. Its arguments are escaped."""
+    return Markup(translation(text)).format(**values)
+
+
+def _link(url: str, label: str) -> Markup:
+    return Markup('<a href="{}" target="_blank" rel="noopener">{}</a>').format(url, label)
 
 
 def _origin_of(url: str) -> str:

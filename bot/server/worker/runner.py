@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 import sqlalchemy as sa
 import structlog
 
+from bot.core.config.languages import ENGLISH
 from bot.github.api import limit_wait
 from bot.github.app import App
 from bot.github.errors import (
@@ -17,6 +18,7 @@ from bot.github.errors import (
     SuspendedError,
     UninstalledError,
 )
+from bot.language import speaking
 from bot.server import metrics
 from bot.server.jobs import sweeps
 from bot.server.jobs.caches import Caches
@@ -57,7 +59,8 @@ class JobRunner:
     def _attempt(self, job: Job) -> str:
         installation, result = job.target.installation, "done"
         try:
-            self._work(job)
+            with speaking(ENGLISH):  # until the job reads its policy, whatever the server's locale is
+                self._work(job)
         except NotYetError as error:
             self._inbox.postpone(job, error.seconds, failed=False)
             return "waiting"
