@@ -3,6 +3,7 @@
 import tempfile
 import textwrap
 
+from bot.language import current_language
 from tests.fake_github import FakeGitHub
 from tests.harness import Server, header
 
@@ -10,7 +11,7 @@ POLICY = "fail_on_stale: new-work\n"
 APPROVALS = "approvers: [owner]\nneeds: {merge: [approval]}\n"
 
 
-def story(server):
+def story(server, language="en"):
     """Yields (a name, what happened, the pull request, the comment worth reading)."""
 
     def ask(pr, command):
@@ -18,8 +19,9 @@ def story(server):
         server.settle()
         return pr.bot_comments[-1].body
 
+    policy = f"{POLICY}language: {language}\n"
     repo = server.gh.add_repo("acme/shop")
-    repo.commit("main", {".github/handoff-context.yml": "entry: [README.md]", ".github/handoff.yml": POLICY})
+    repo.commit("main", {".github/handoff-context.yml": "entry: [README.md]", ".github/handoff.yml": policy})
     repo.protect("main", ["test", "e2e"])
     pr = repo.open_pull("feat/refund", "Adds the refund API.", title="Add the refund API")
     server.settle()
@@ -57,7 +59,7 @@ def story(server):
     )
     yield "handover", "The work is handed on for an audit.", pr, answer
 
-    repo.commit("main", {".github/handoff.yml": POLICY + APPROVALS})
+    repo.commit("main", {".github/handoff.yml": policy + APPROVALS})
     server.settle()
     yield "awaiting", "The team decides that a merge needs the owner's approval.", pr, pr.summary
 
@@ -65,7 +67,7 @@ def story(server):
     server.settle()
     yield "approved", "The owner sends it.", pr, None
 
-    repo.commit("main", {".github/handoff.yml": POLICY})
+    repo.commit("main", {".github/handoff.yml": policy})
     pr.comment("/handoff finish refunds are live, and round half up")
     pr.merge()
     fields = {"PREDECESSOR_WORK_ITEM": "refund-api", "EXECUTOR": "Cursor", "NEXT_ACTION": "add the refund button"}
@@ -79,7 +81,7 @@ def story(server):
 
 def main():
     with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder) as server:
-        for step, (_, happened, pr, comment) in enumerate(story(server), 1):
+        for step, (_, happened, pr, comment) in enumerate(story(server, current_language()), 1):
             print(f"{step}. {happened}\n   #{pr.number} handoff [{pr.status.state}] {pr.status.description}\n")
             if comment:
                 print(textwrap.indent(comment.partition("\n")[2], "   │ ", lambda line: True), end="\n\n")

@@ -11,12 +11,13 @@ import pytest
 
 from tests.browser import Browser
 from tests.harness import HANDOFF, Server, open_with_header
+from tests.mcp.conftest import connect  # noqa: F401
 
 ROOT = Path(__file__).parents[1]
 
 
-def run(*command):
-    subprocess.run([*map(str, command)], check=True, capture_output=True, timeout=300)
+def run(*command, **options):
+    subprocess.run([*map(str, command)], check=True, capture_output=True, timeout=300, **options)
 
 
 def wheel(folder):
@@ -29,7 +30,7 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_installed_elsewhere_it_sets_itself_up_and_sets_a_status(gh, tmp_path, source):
+def test_installed_elsewhere_init_mcp_and_serve_work_in_japanese(gh, tmp_path, source, own_git, connect):  # noqa: F811
     """The new environment borrows the dependencies, but a plain path skips the link to this checkout."""
     home = tmp_path / "venv"
     run(sys.executable, "-m", "venv", "--without-pip", home)
@@ -37,13 +38,22 @@ def test_installed_elsewhere_it_sets_itself_up_and_sets_a_status(gh, tmp_path, s
     install = ["install", "--no-deps", "--no-build-isolation", "--ignore-installed"]
     run(home / "bin/python", "-m", "pip", *install, source(tmp_path))
 
+    project = tmp_path / "shop"
+    run("git", "init", project)
+    run(
+        home / "bin/handoff", "init", "codex", "--language", "ja", cwd=project, env=os.environ | {"HOME": str(tmp_path)}
+    )
+    assert "引き継ぐ" in (project / "AGENTS.md").read_text()
+    assert "ありません" in connect(project, home / "bin/handoff", HANDOFF_LANGUAGE="ja")("resume", "ERROR")["error"]
+
     repo = gh.add_repo("acme/shop")
+    repo.commit("main", {".github/handoff.yml": (project / ".github/handoff.yml").read_text()})
     with Server(gh, tmp_path, executable=home / "bin/handoff", configured=False) as server:
         assert server.get(Browser(server).register().removeprefix(server.url)).ok
         gh.webhook_url, gh.app_events = f"{server.url}/api/github/webhooks", ["pull_request"]
         pr = open_with_header(repo, "a")
         server.settle()
-    assert (pr.status.state, "**OK**" in pr.summary) == ("success", True)
+    assert (pr.status.state, "**OK**: ヘッダー" in pr.summary) == ("success", True)
 
 
 def test_no_package_has_more_than_16_modules():

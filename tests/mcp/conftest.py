@@ -33,9 +33,9 @@ def connect(tmp_path):
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
 
-        def start(folder, **settings):
+        def start(folder, program=HANDOFF, **settings):
             arguments, env = ["mcp", "--folder", str(folder)], {**os.environ, **settings}
-            server = StdioServerParameters(command=str(HANDOFF), args=arguments, env=env, cwd=tmp_path)
+            server = StdioServerParameters(command=str(program), args=arguments, env=env, cwd=tmp_path)
             return Chat(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server))))
 
         yield start
