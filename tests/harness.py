@@ -83,7 +83,11 @@ class Server:
     def ready(self):
         try:
             found = wait_for(
-                lambda: self.process.poll() is not None or re.search(r"listening on (\S+)\n|is running", self.log), 60
+                lambda: (
+                    self.process.poll() is not None
+                    or re.search(r"(?:listening on|起動しました:) (\S+)\n|is running", self.log)
+                ),
+                60,
             )
             assert self.process.poll() is None, self.log
             self.url = found[1]

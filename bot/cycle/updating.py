@@ -35,8 +35,11 @@ def keeping_results(git: Git, cycle: Cycle, change: Change, file: str | bytes) -
     printed = any(document.path == path for document in cycle.documents)
     found = _before_last_cycles(git, cycle.pin, path)
     unseen_result = found is not None and not printed
-    for base in (_checked_out(git, git, cycle.pin, path), pinned if found is None else found):
-        if (undone := _undone(base, pinned, text)) and (unseen_result or _written_from(base, pinned, text)):
+    stale = _checked_out(git, git, cycle.pin, path)
+    for base in (stale, pinned if found is None else found):
+        if (undone := _undone(base, pinned, text)) and (
+            unseen_result or _written_from(base, pinned, text) or (base is stale and _ignores(git, base, pinned, text))
+        ):
             raise _refusal(cycle, path, tr("The new {path} would undo an earlier result.", path=path), undone)
     return change
 
@@ -90,6 +93,12 @@ def _written_from(base: bytes, pinned: bytes, text: bytes) -> bool:
     """Whether the text has all of `base`, or has a line removed since and none that was added."""
     old, now, new = _lines(base), _lines(pinned), _lines(text)
     return bool(old) and (old <= new or (bool((old - now) & (new - now)) and not (now - old) & (new - old)))
+
+
+def _ignores(git: Git, base: bytes, pinned: bytes, text: bytes) -> bool:
+    """Whether the text is as `base` in every place that has been edited since, though it may differ elsewhere."""
+    old, now, new = _lines(base), _lines(pinned), _lines(text)
+    return bool(old) and not (now - old) & (new - old) and merge(git, base, text, pinned) is not None
 
 
 def _refusal(cycle: Cycle, path: str, cause: str, undone: list[str]) -> RefusalError:

@@ -33,7 +33,7 @@ def test_an_empty_file_is_the_defaults(text):
     ("text", "line", "cause"),
     [
         ("mode: enforce\nmdoe: observe", 2, "did you mean `mode`?"),
-        ("\nmode: off", 2, "'enforce' or 'observe'"),
+        ("\nmode: off", 2, "one of `enforce`, `observe`"),
         ("roles:\n  a:\n    can: [x]", 3, "unknown key `roles.a.can`"),
         ("risk:\n  low:\n    - a\n    - {b: c}", 4, "`risk.low`"),
         ("risk:\n  low:\n    - *.md", 3, "in quotes"),

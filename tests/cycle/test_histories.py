@@ -45,6 +45,13 @@ def test_a_result_is_undone_only_on_purpose(world):
     assert world.show(HISTORY).decode() == OLD + "Second.\n"
 
 
+def test_a_text_edited_from_the_stale_checkout_cannot_drop_the_last_result(world):
+    whole_cycle(world, "--update", "ops/state.md", world.file(STATE + "Decided: monthly\n"))
+    world.begin()
+    edited = world.file("Another first line\n" + STATE.partition("\n")[2])
+    assert "`-Decided: monthly`" in world.refusal("stage", "--update", f"ops/state.md={edited}", expect=STALE)
+
+
 def test_a_printed_file_is_rewritten_freely(world):
     for text in ("# State\nOpen: a\nOpen: b\n", "# State\nOpen: c\n", "# State\nNothing is open.\n"):
         whole_cycle(world, "--update", "ops/state.md", world.file(text))

@@ -85,8 +85,48 @@ def test_nothing_that_a_live_peer_changed_can_be_staged_claimed_or_discarded(me,
         Session("peer", shop, "helper").read("b.py")
     me = clear(me, "later") if maker == "peer" else me
     denials = [me.shell(command) for command in TAKING * 2]
-    assert [denial for denial in denials if not denial or QUESTION in denial or "claim" in denial] == []
+    assert [denial for denial in denials if not denial or QUESTION in denial or "claim PATH" in denial] == []
+    assert any("claim --force" in denial for denial in denials) == (maker == "both")
     assert (me.run("claim", ".").exit_code, status(shop)) == (8, " M a.py\n")
+
+
+@pytest.mark.parametrize("meanwhile", ["pytest", None])
+def test_a_command_that_reports_back_late_still_owns_what_it_wrote(me, peer, shop, meanwhile):
+    peer.event("PreToolUse", "Bash", command="./generate")
+    peer.shell("ls")
+    me.use("Bash" if meanwhile else "Read", lambda: sh(shop, "echo made > a.py"), command=meanwhile)
+    me.shell("sed -i s/1/2/ b.py")
+    peer.event("PostToolUse", "Bash", command="./generate")
+    assert [bool(me.asks(command)) for command in ("git add a.py", "git restore a.py", "git add b.py")] == [1, 1, 0]
+
+
+def test_format_on_save_leaves_a_file_wholly_its_authors_but_an_edit_does_not(me, shop):
+    for name, saved in (("a.py", "one = 2\n"), ("b.py", "one = 3\n")):
+        me.write(name, "one=2")
+        (shop / name).write_text(saved)
+    assert (me.asks("git restore a.py"), bool(me.asks("git restore b.py"))) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "denied"),
+    [
+        ("git mv a.py c.py", False),
+        ("mv a.py c.py && rm c.py", True),
+        ("mv a.py ..", True),
+        ("mv a.py .git/", True),
+        ("mv a.py old.log", True),
+    ],
+)
+def test_a_persons_work_may_be_renamed_but_not_moved_out_of_sight(me, shop, command, denied):
+    sh(shop, "echo theirs > a.py; echo '*.log' > .git/info/exclude")
+    assert bool(me.shell(command)) == denied
+    assert me.asks("rm *.py")
+
+
+def test_a_side_may_be_taken_in_a_conflict_that_nobody_has_touched(me, shop):
+    sh(shop, "git switch -c other; echo 2 | tee a.py b.py; git commit -am 2; git switch main")
+    sh(shop, "echo 3 | tee a.py b.py; git commit -am 3; git merge other; echo resolved > b.py")
+    assert (me.asks("git checkout --theirs a.py"), bool(me.asks("git checkout --theirs b.py"))) == (None, True)
 
 
 def test_a_subagent_cannot_claim_its_siblings_work(shop):

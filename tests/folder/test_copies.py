@@ -67,6 +67,36 @@ def test_the_notice_undoes_any_program(me, peer, shop, tmp_path, seed):
         assert files(shop, names) == work
 
 
+@pytest.mark.parametrize("program", ["git checkout .", "sed -i d a.py"])
+def test_whoever_hits_an_ended_sessions_work_is_told(me, peer, shop, tmp_path, program):
+    peer.write("a.py", "yesterday's\n")
+    peer.announce("SessionEnd")
+    (tmp_path / "tidy").write_text(program)
+    me.shell("sh ../tidy")
+    follow_notice(me)
+    assert (shop / "a.py").read_text() == "yesterday's\n"
+
+
+def test_a_reset_to_another_commit_is_told_but_a_commit_is_not(me, shop):
+    me.write("b.py")
+    me.shell("echo more >> b.py && git commit -qam b")
+    me.write("a.py", "draft\n")
+    assert me.heard == ""
+    me.shell("git reset --hard HEAD~1")
+    follow_notice(me)
+    assert (shop / "a.py").read_text() == "draft\n"
+
+
+def test_a_restore_that_wipes_work_again_can_be_undone(me, peer, shop, tmp_path):
+    peer.write("a.py", "theirs\n")
+    (tmp_path / "tidy").write_text("rm a.py")
+    me.shell("sh ../tidy")
+    for session, exists in ((peer, True), (me, False), (peer, True)):
+        session.shell("ls")
+        follow_notice(session)
+        assert (shop / "a.py").exists() == exists
+
+
 def test_one_short_command_restores_many_files_and_no_other(me, peer, shop):
     peer.shell("seq 40 | split -l 1 - part-")
     me.write("a.py", "one = 2\n")

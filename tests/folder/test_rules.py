@@ -75,7 +75,7 @@ rm lib/$SOME_NAME
 rm **/*.md
 unlink their_new.txt
 mv mine.py their.py
-mv lib old
+mv lib ../old
 cp mine.py their.py
 cp -t lib their.py
 ln -sf mine.py their.py

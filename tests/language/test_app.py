@@ -27,7 +27,7 @@ def told(folder, language, **settings):
 def for_programs(state, description, comment):
     brief = "".join(re.findall(r"(?s)```text\n(.*?)```", comment))
     found = read_header(brief).header
-    lines = re.findall(r"(?m)^(?:STATUS|MUTATION|HEAD) = .*|^/handoff .*|^<!--.*", comment)
+    lines = re.findall(r"(?m)^(?:STATUS|MUTATION|HEAD) = .*|^/handoff .*|^<!-- handoff-bot:\w+ v\d", comment)
     commands = [(command.name, command.argument) for command in read_commands(brief)]
     return state, description.partition(":")[0], lines, found and found.values, commands
 
@@ -74,7 +74,9 @@ def test_a_broken_policy_and_a_failed_read_are_explained_in_japanese(app, repo):
     app.gh.fail("GET", rf"/pulls/{pr.number}$", 502)
     pr.push()
     app.settle()
-    assert any(re.match("UNVERIFIED: GitHub が 502 を返しました.*再試行します", s.description) for s in pr.statuses)
+    assert any(
+        re.match("UNVERIFIED: GitHub が 502 を返しました.*再試行します", s.description) for s in repo.statuses(pr.head)
+    )
 
 
 @sqlite_only

@@ -1,6 +1,7 @@
 """The guard's commands that change who owns what, or where a session works."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,14 +105,16 @@ def restore(git: Git, session: str, bring_back: Callable[[], "Restored"], *, exa
     """Runs `bring_back`, returns each restored file to its earlier owners, whoever restores it, and tells them."""
     with observed(git) as ledger:
         session, present, result = ledger.caller(session), ledger.owners(), bring_back()
+        ledger.now = time.time()  # so that a notice finds the snapshot that the restore has just taken
         for path in (file.path for file in result.files if file.restored):
             owners = result.owners.get(path) or _last_wiped(ledger, path) or [session]
-            others = set(present.get(path, ())) - set(owners)
-            ledger.assign({path: owners if exact else {*owners, *others}})
-            for owner in others - {session, UNKNOWN} if exact else ():
-                ledger.tell(owner, path, "changed", [session])
-            for owner in set(owners) - {session, UNKNOWN}:
-                ledger.tell(owner, path, "restored", [session])
+            holders, before = set(present.get(path, ())), ledger.tree["changes"].get(path)
+            ledger.assign({path: owners if exact else {*owners, *holders}})
+            losers = set[str]()
+            if exact and before and before["content"]["digest"] != ledger.tree["changes"][path]["content"]["digest"]:
+                losers = holders if len(holders) == 1 else holders - set(owners)
+            for owner in sorted({*owners, *losers} - {session, UNKNOWN}):
+                ledger.tell(owner, path, "replaced" if owner in losers else "restored", [session])
             if session in owners:
                 ledger.saw(session, [path])
     return result

@@ -55,6 +55,12 @@ def denial(denied: Denial, owner: str, ledger: Ledger) -> str:
                 session=session,
             )
         )
+    elif denied.advice is Advice.COMMIT_YOUR_PATHS and any(owner in owners.get(path, ()) for path in denied.paths):
+        text = N_(
+            "A file that you both changed waits until the other session ends. Only if the user says to commit it now: "
+            "`handoff folder claim --force PATH {session}`."
+        )
+        lines.append(tr(text, session=session))
     return "\n".join(lines)
 
 

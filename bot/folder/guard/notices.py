@@ -18,13 +18,16 @@ _NOTICES = {  # by a hit's `what`
     "changed": N_("Handoff: your uncommitted work in {paths} was changed by {who}. Read it again."),
     "wiped": N_("Handoff: your uncommitted work in {paths} was wiped by {who}. Read it again."),
     "discarded": N_("Handoff: your command discarded or stashed uncommitted work in {paths}."),
+    "moved": N_("Handoff: your command moved uncommitted work that is not yours away from {paths}."),
     "rewrote": N_("Handoff: a person's uncommitted work in {paths} changed during your command."),
+    "rewrote earlier": N_("Handoff: an ended session's uncommitted work in {paths} changed during your command."),
+    "replaced": N_("Handoff: {who} put an earlier version of {paths} back, in place of yours. Read it again."),
     "restored": N_("Handoff: your uncommitted work in {paths} was restored by {who}. Read it again."),
     "unstaged": N_("Handoff: your uncommitted work in {paths} was unstaged by {who}. The files are as they were."),
     "claimed": N_("Handoff: your uncommitted work in {paths} was claimed by {who}, and is no longer yours."),
     "stood down": N_("Handoff: {who} has stood down, and left its findings in {paths}."),
 }
-_LOSSES = ("changed", "wiped", "discarded", "rewrote")
+_LOSSES = ("changed", "wiped", "discarded", "moved", "rewrote", "rewrote earlier", "replaced")
 
 
 def notice(owner: str, hits: Sequence[Hit]) -> str:

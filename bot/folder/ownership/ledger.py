@@ -81,6 +81,8 @@ class Ledger:
                     change["owners"][owner] = self.now
                     written.append(path)
             change["doubts"] = [doubt for doubt in change["doubts"] if doubt["calls"]]
+        for path in self.tree["changes"].keys() & run.get("missed", ()):
+            self.tree["changes"][path]["owners"][owner] = self.now
         if run["paths"] is None:  # a checkout or a formatter also changes files that end up clean
             known, foreign = self.tree["seen"].get(owner, {}), self.foreign(owner)
             written = [p for p in (*written, *self.stale(owner, known)) if p not in run["stale"] and p not in foreign]
@@ -104,6 +106,8 @@ class Ledger:
         run["over"] = True
         for path, change in self.tree["changes"].items():
             for doubt in change["doubts"]:
+                if call in doubt["calls"] and run["paths"] is None:
+                    run.setdefault("missed", []).append(path)
                 if doubt["calls"] == [call] and not doubt["settled"]:
                     if not change["owners"] and plainly_writes(run, path):
                         change["owners"][run["owner"]] = self.now

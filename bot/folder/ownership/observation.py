@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from bot.folder.ownership.fingerprints import MISSING, Fingerprint, fingerprint, only_layout_differs
 from bot.folder.ownership.records import UNKNOWN, Change, Hit, Records
+from bot.folder.ownership.sessions import has_ended
 from bot.folder.ownership.status import Status
-from bot.folder.ownership.suspects import likeliest, movers_of_head, owners_of, suspects
+from bot.folder.ownership.suspects import late_suspects, likeliest, movers_of_head, owners_of, resets, suspects
 
 _MOST_DEPARTED = 200
 
@@ -17,7 +18,7 @@ class Observation:
     def __init__(self, records: Records, root: str, now: float) -> None:
         self._hits, self._root, self._now = records["hits"], root, now
         self._tree = records["trees"][root]
-        self._running = self._tree["running"]
+        self._running, self._sessions = self._tree["running"], records["sessions"]
 
     def apply(self, status: Status) -> None:
         """Attributes each change since the last observation.
@@ -36,7 +37,8 @@ class Observation:
             calls = suspects(self._running, path)
             if lost := before.get(path):
                 # A clean file under a new HEAD was more likely committed, with further edits, than wiped.
-                gone = (path not in status.changes and same_head) or now["digest"] == MISSING
+                reverted = path not in status.changes and (same_head or resets(self._running, calls))
+                gone = reverted or now["digest"] == MISSING
                 self._tell_owners(lost, path, "wiped" if gone else "changed", calls)
                 self._tell_doers(lost, path, calls, gone=gone, moved=lost["content"]["digest"] in arrived)
             if path in status.changes:
@@ -88,9 +90,13 @@ class Observation:
     def _attribute(self, change: Change, path: str, calls: list[str], earlier: Change | None) -> None:
         owners = change["owners"]
         if earlier and owners and only_layout_differs(earlier["content"], change["content"]):
-            # A formatter that another session runs does not make that session an author.
+            # A formatter does not make an author of whoever runs it: another session, or a person's editor.
             runs = self._running
             calls = [call for call in calls if runs[call]["paths"] is not None or runs[call]["owner"] in owners]
+            if not calls:
+                return
+        for call in late_suspects(self._running, path):
+            self._running[call].setdefault("missed", []).append(path)
         if calls:
             change["doubts"].append({"calls": likeliest(self._running, calls, path), "settled": False})
         else:
@@ -124,11 +130,16 @@ class Observation:
                 self.tell(owner, path, what, by, written_at)["digest"] = lost["content"]["digest"]
 
     def _tell_doers(self, lost: Change, path: str, calls: list[str], *, gone: bool, moved: bool) -> None:
-        """Tells the sessions whose shell commands changed a person's work, or wiped their own without moving it."""
-        doers = {run["owner"] for call in calls if (run := self._running[call])["command"]}
-        own = gone and not moved and len(doers) == 1 and doers <= lost["owners"].keys()
-        for doer in doers if own or UNKNOWN in lost["owners"] else ():
-            self.tell(doer, path, "discarded" if gone else "rewrote", [doer], max(lost["owners"].values()))
+        """Tells the sessions whose shell commands wiped their own work, or hit work whose owner cannot be told."""
+        doers, owners = {run["owner"] for call in calls if (run := self._running[call])["command"]}, lost["owners"]
+        what = ("moved" if moved else "discarded") if gone else "rewrote" if UNKNOWN in owners else "rewrote earlier"
+        for doer in doers:
+            if doer in owners:
+                is_told = UNKNOWN in owners or (what == "discarded" and len(doers) == 1)
+            else:
+                is_told = any(owner not in self._sessions or has_ended(self._sessions[owner]) for owner in owners)
+            if is_told:
+                self.tell(doer, path, what, [doer], max(owners.values()))
 
     def _modified_at(self, path: str) -> float:
         try:

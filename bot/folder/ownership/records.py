@@ -38,6 +38,7 @@ class Running(TypedDict):
     paths: list[str] | None  # what it will write, where that is known
     stale: list[str]  # files that had changed since its session last saw them, when the call began
     over: NotRequired[bool]  # its session has gone on to another call
+    missed: NotRequired[list[str]]  # what it may have changed nonetheless, which counts if it still reports back
 
 
 class Move(TypedDict):

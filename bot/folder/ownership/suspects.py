@@ -7,6 +7,7 @@ from bot.folder.ownership.records import UNKNOWN, Running
 
 Calls = Mapping[str, Running]
 _WRITES = r"(?:>\s*\S*|\b(?:sed -i|perl -\w*i|tee|touch|rm|git (?:restore|checkout))\b[^;&|\n]*)"
+_FORCES = r"\b(?:reset|checkout|switch)\b[^;&|\n]*\s(?:--hard|--force|--discard-changes|-q?f)\b"
 
 
 def suspects(running: Calls, path: str) -> list[str]:
@@ -29,6 +30,20 @@ def likeliest(running: Calls, calls: list[str], path: str) -> list[str]:
         return calls
     naming = _matching(running, calls, rf"(?<![\w.-]){_name(path)}(?![\w.-])")
     return naming if naming == [max(calls, key=lambda call: running[call]["at"])] else calls
+
+
+def late_suspects(running: Calls, path: str) -> list[str]:
+    """The commands that were given up on, but would be suspected if they turn out to be still running."""
+    late = {call: run | {"over": False} for call, run in running.items() if run.get("over") and run["paths"] is None}
+    everyone = {**running, **late}
+    calls = likeliest(everyone, suspects(everyone, path), path) if late else []
+    return [call for call in calls if call in late] if all(everyone[c]["paths"] is None for c in calls) else []
+
+
+def resets(running: Calls, calls: list[str]) -> bool:
+    """Whether one of these commands moves HEAD by force and commits nothing, so that a file now clean was wiped."""
+    commands = [running[call]["command"] for call in calls]
+    return any(re.search(_FORCES, command) and "commit" not in command for command in commands)
 
 
 def movers_of_head(running: Calls) -> list[str]:

@@ -15,7 +15,8 @@ def overwrite(git: Invocation, pathspecs: list[str], source: str | None) -> None
     """Judges overwriting files with their versions in the commit `source`, or in the index if that is None."""
     tree = git.tree
     paths = tree.unstaged() if source is None else tree.tracked() | tree.differing(source)
-    tree.discard(git.matching(pathspecs, paths), git.name)
+    paths = git.matching(pathspecs, paths)
+    tree.discard(paths - tree.as_merged(paths & tree.unmerged()), git.name)
 
 
 def restore(git: Invocation) -> None:

@@ -20,6 +20,7 @@ def judge_files(trees: Trees, call: Call) -> None:
         options = read_options(call.arguments, "recursive,r,R version")
         recursive = options.has("recursive") or program in ("trash", "trash-put", "rimraf")
         paths = [locate(call.folder, word) for word in options.operands if word]
+        paths += [trees.moved[path] for path in within(trees.moved, paths)]
         paths = [path for path in paths if _may_exist(path)]
         if not options.has("help", "version"):
             delete(trees, (path for path in paths if recursive or not _is_real_folder(path)), program)
@@ -73,22 +74,39 @@ def move_or_copy(trees: Trees, call: Call, options: Options, command: str) -> No
     target = locate(call.folder, destination)
     into = (is_folder(target) or destination.endswith("/")) and not options.has("T", "no-target-directory")
     overwritten: list[str] = []
+    moves: dict[str, str] = {}
     for source in sources:
         name = source.rstrip("/").rpartition("/")[2]
         path = locate(target, name) if into else target
         origin = locate(call.folder, source)
+        if call.program == "mv":
+            moves[path] = origin
         if call.program == "cp" and is_folder(origin) and is_folder(path):
             overwritten += _merged(trees, origin, path)
         else:
             overwritten.append(_followed(path) if call.program == "cp" else path)
     keeps = options.has("n", "no-clobber") and not options.has("force")
     delete(trees, (path for path in overwritten if not (keeps and _may_exist(path))), command)
-    if call.program == "mv":
-        for tree, paths in _by_tree(trees, [locate(call.folder, source) for source in sources]).items():
-            if moved := within(tree.changes, paths):
-                tree.endanger()
-                reason = N_("`{command}` would move changes that are not yours.")
-                tree.protect(moved, command, reason, Advice.NAME_YOUR_PATHS)
+    for path, origin in moves.items():
+        _move(trees, origin, path, command)
+
+
+def _move(trees: Trees, origin: str, destination: str, command: str) -> None:
+    """A rename that git can still see loses nothing, so only a live peer is protected from it."""
+    trees.moved[destination] = origin
+    reason = N_("`{command}` would move changes that are not yours.")
+    for tree, paths in _by_tree(trees, [origin]).items():
+        if moved := within(tree.changes, paths):
+            tree.endanger()
+            if moved & tree.scene.foreign and _stays_in_sight(trees, tree, destination):
+                moved &= tree.scene.peers
+            tree.protect(moved, command, reason, Advice.NAME_YOUR_PATHS)
+
+
+def _stays_in_sight(trees: Trees, tree: Tree, destination: str) -> bool:
+    if UNKNOWN in destination or "/.git/" in destination or trees.holding(destination.rpartition("/")[0]) is not tree:
+        return False
+    return not tree.git.is_ignored(destination.removeprefix(f"{tree.root}/"))
 
 
 def _merged(trees: Trees, source: str, destination: str) -> list[str]:

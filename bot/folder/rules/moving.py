@@ -120,13 +120,9 @@ def rebase(git: Invocation) -> None:
 
 
 def _abort(git: Invocation, reset: set[str]) -> None:
-    """Judges `--abort` or `--skip`, which resets these paths. What git's own merge put there is nobody's work."""
-    tree = git.tree
-    compare = ("diff", "--name-only", "--no-renames", "-z")
-    edited, staged = tree.names(*compare, "AUTO_MERGE", "--"), tree.names(*compare, "--cached", "AUTO_MERGE", "--")
-    if edited is not None and staged is not None:
-        reset = reset & {*edited, *(set(staged) - tree.unmerged()), *tree.scene.peers}
-    tree.discard(reset, f"{git.name} --{'abort' if git.options.has('abort') else 'skip'}", Advice.WORKTREE)
+    """Judges `--abort` or `--skip`, which resets these paths."""
+    command = f"{git.name} --{'abort' if git.options.has('abort') else 'skip'}"
+    git.tree.discard(reset - git.tree.as_merged(reset), command, Advice.WORKTREE)
 
 
 def pull(git: Invocation) -> None:

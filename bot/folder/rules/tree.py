@@ -53,6 +53,14 @@ class Tree:
     def unmerged(self) -> set[str]:
         return {path for path, code in self.changes.items() if "U" in code or code in ("AA", "DD")}
 
+    def as_merged(self, paths: set[str]) -> set[str]:
+        """Those of the paths that hold only what git's own merge put there, which is nobody's work."""
+        compare = ("diff", "--name-only", "--no-renames", "-z")
+        edited = self.names(*compare, "AUTO_MERGE", "--") if paths else None
+        if edited is None or (staged := self.names(*compare, "--cached", "AUTO_MERGE", "--")) is None:
+            return set()
+        return paths - {*edited, *(set(staged) - self.unmerged()), *self.scene.peers}
+
     def untracked(self) -> set[str]:
         """Returns the untracked paths, including files left by `git rm --cached`, which status shows as deleted."""
         return {
@@ -140,6 +148,7 @@ class Trees:
         self.start = start
         self.denials: list[Denial] = []
         self.new: set[str] = set()  # checkouts that the command itself makes
+        self.moved: dict[str, str] = {}  # where the command has moved files to, and from where
         self.aliases: dict[str, str] = {}  # git aliases that the command itself sets
         self._scene_of = scene_of
         self._by_root: dict[str, Tree | None] = {}
