@@ -15,7 +15,7 @@ from tests.fake_github import FakeGitHub
 from tests.harness import Server
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLE = re.compile(r"(?<=<!-- example: )(\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
 
 
