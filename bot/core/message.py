@@ -50,6 +50,7 @@ class Topic(Enum):
     # Parts of those findings.
     EMPTY = auto()
     NONE = auto()
+    CHECK_WITH_RESULT = auto()
     FULL_SHA = auto()
     FILES_UNLISTED = auto()
     PATH_IN_TIER = auto()

@@ -79,6 +79,7 @@ SENTENCES = {
     Topic.CHECKS_NEED_PULL: N_("They can be read only for a pull request, so leave out `--header`."),
     Topic.EMPTY: N_("empty"),
     Topic.NONE: N_("none"),
+    Topic.CHECK_WITH_RESULT: N_("`{name}` ({result})"),
     Topic.FULL_SHA: N_("the full CURRENT_HEAD_SHA"),
     Topic.FILES_UNLISTED: N_("GitHub did not list all changed files"),
     Topic.PATH_IN_TIER: N_("`{path}` is in that tier"),
@@ -246,4 +247,10 @@ TERMS = (
     *(N_("failed"), N_("running"), N_("passed"), N_("none"), N_("unknown")),
     *(N_("same"), N_("behind"), N_("ahead"), N_("diverged"), N_("no such commit")),
     *(N_("merged"), N_("closed")),
+)
+# A check's results, as GitHub names them, and `absent` for a required check that has not reported.
+CHECK_RESULTS = (
+    *(N_("success"), N_("failure"), N_("error"), N_("neutral"), N_("skipped"), N_("cancelled"), N_("timed_out")),
+    *(N_("action_required"), N_("startup_failure"), N_("stale"), N_("pending"), N_("queued"), N_("in_progress")),
+    *(N_("waiting"), N_("requested"), N_("absent"), N_("unknown")),
 )

@@ -13,7 +13,7 @@ from bot.core.message import Topic
 from bot.language import ntr, tr
 from bot.render import escape
 from bot.render.labels import told_apart
-from bot.render.words import headline, understood, words
+from bot.render.words import check_result, headline, understood, words
 
 MAX_BYTES = 60_000  # under GitHub's limit whether that is counted in characters or in bytes
 _MAX_ITEMS = 30
@@ -98,5 +98,6 @@ _ENVIRONMENT.filters.update(
     fenced=lambda value, most=500: Ours(escape.line(words(value), most)),
     words=words,
     headline=headline,
+    check_result=check_result,
     understood=understood,
 )

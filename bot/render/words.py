@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bot.core.message import Message, MessageError, Topic
 from bot.language import N_, tr
-from bot.render.catalogue import HEADLINES, SENTENCES, TERMS
+from bot.render.catalogue import CHECK_RESULTS, HEADLINES, SENTENCES, TERMS
 
 if TYPE_CHECKING:
     from bot.core.gate.permissions import Permissions
@@ -21,6 +21,8 @@ def words(value: object) -> str:
         arguments = _arguments(value)
         if value.topic is Topic.UNVERIFIED:
             arguments["reason"] = as_sentence(str(arguments["reason"]))
+        elif value.topic is Topic.CHECK_WITH_RESULT:
+            arguments["result"] = check_result(str(arguments["result"]))
         return tr(SENTENCES[value.topic], **arguments).strip()
     if isinstance(value, tuple):
         return ", ".join(map(words, value))
@@ -30,6 +32,10 @@ def words(value: object) -> str:
 def headline(message: Message) -> str:
     """The short form of a verdict's reason."""
     return tr(HEADLINES[message.topic], **_arguments(message))
+
+
+def check_result(result: str) -> str:
+    return tr(result) if result in CHECK_RESULTS else result
 
 
 def understood(permissions: "Permissions") -> list[str]:

@@ -37,6 +37,7 @@ def test_the_whole_story_reads_the_same_to_programs_in_both_languages(tmp_path):
         (tmp_path / name).mkdir()
     english, japanese = told(tmp_path / "en", "en", LANGUAGE="ja"), told(tmp_path / "ja", "ja")
     assert [for_programs(*step) for step in japanese] == [for_programs(*step) for step in english]
+    assert "| **未報告** | はい |" in japanese[5][2]
     assert [step for step in english if JAPANESE.search("".join(step))] == []
     assert [text for step in japanese for text in step[1:] if text and not JAPANESE.search(text)] == []
 

@@ -43,7 +43,9 @@ def _hyphenated(value: object) -> object:
 
 
 def _language_code(value: object) -> object:
-    return language_named(id_key(value)) or value if isinstance(value, str) else value
+    if isinstance(value, str):
+        return language_named(id_key(value)) or value
+    return ENGLISH if value is None else value
 
 
 def _bool_or_list(value: object) -> object:

@@ -71,7 +71,9 @@ def _lacks_approval(case: Case, action: str, verdict: Verdict) -> Finding:
 def _unmet_checks(action: str, evidence: Evidence | None) -> Iterator[Finding]:
     checks = evidence.checks if evidence else ()
     unmet = [
-        f"`{c.name[:80]}` ({c.result})" for c in checks if c.required and not c.satisfies and c.result != "unknown"
+        Topic.CHECK_WITH_RESULT(name=c.name[:80], result=c.result)
+        for c in checks
+        if c.required and not c.satisfies and c.result != "unknown"
     ]
     if unmet:
         message = Topic.NEEDS_CHECKS(action=action, checks=tuple(unmet[:_MOST_NAMED]))
