@@ -51,8 +51,8 @@ def current_language() -> str:
     return _spoken.get() or first_known([_asked_for()] if _asked_for() else _locales())
 
 
-def brief_language(of_policy: str) -> str:
-    """A brief is in its repository's language, unless that is only the default, or the user has asked for one."""
+def team_language(of_policy: str) -> str:
+    """The policy's language, unless that is only the default, or the user has asked for one."""
     return current_language() if _asked_for() or of_policy == ENGLISH else of_policy
 
 

@@ -9,6 +9,20 @@ from tests.harness import Server, header
 
 POLICY = "fail_on_stale: new-work\n"
 APPROVALS = "approvers: [owner]\nneeds: {merge: [approval]}\n"
+IN_JAPANESE = {
+    "missing": "エージェントが、WORK_ITEM_ID のない PR を作成します。",
+    "passing": "説明文にヘッダーを書きます。",
+    "stale": "別のエージェントがプッシュし、引き継いだコミットが古くなります。",
+    "synced": "そのエージェントが sync の行を送ります。",
+    "check": "古いコミットのままの最初のエージェントが、プッシュしてよいか問い合わせます。",
+    "status": "CI は成功していると聞いた人が、根拠を問い合わせます。",
+    "updated": "誰かが「Update branch」を押します。作業は増えていないので、sync は不要です。",
+    "handover": "監査のために作業を引き継ぎます。",
+    "awaiting": "マージにはオーナーの承認が必要、とチームで決めます。",
+    "approved": "オーナーが承認します。",
+    "successor": "作業がマージされ、後続作業がその作業IDを記します。",
+    "resume": "新しいチャットが引き継ぎ書を求めます。",
+}
 
 
 def story(server, language="en"):
@@ -81,7 +95,9 @@ def story(server, language="en"):
 
 def main():
     with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder) as server:
-        for step, (_, happened, pr, comment) in enumerate(story(server, current_language()), 1):
+        language = current_language()
+        for step, (name, in_english, pr, comment) in enumerate(story(server, language), 1):
+            happened = IN_JAPANESE[name] if language == "ja" else in_english
             print(f"{step}. {happened}\n   #{pr.number} handoff [{pr.status.state}] {pr.status.description}\n")
             if comment:
                 print(textwrap.indent(comment.partition("\n")[2], "   │ ", lambda line: True), end="\n\n")

@@ -28,7 +28,7 @@ from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
-from bot.language import brief_language, speaking, tr
+from bot.language import speaking, team_language, tr
 from bot.local import claims
 from bot.pulls.brief import brief
 from bot.pulls.plans import described_key, read_plan, recent_issues
@@ -84,7 +84,7 @@ def _brief(source: PullSource, member: Member, search: Search) -> Outcome:
 
 
 def _text(told: Brief) -> str:
-    with speaking(brief_language(told.report.case.policy.language)):
+    with speaking(team_language(told.report.case.policy.language)):
         return escape.undefused(replies.brief_text(told))
 
 
@@ -125,7 +125,7 @@ def _plan_brief(checkout: Checkout, policy: Policy, issue: Issue | None, plan: F
         command = f"git fetch {checkout.remote.name} && {shlex.join(['git', 'switch', branch])} && handoff accept"
     else:
         command = checkout.command("start", "--issue", str(issue and issue.number))
-    with speaking(brief_language(policy.language)):
+    with speaking(team_language(policy.language)):
         text = escape.undefused(replies.plan_text(issue, plan.header or Header(), branch, command))
     details = {"verdict": None, "work_item": plan.work_item, "issue": issue and issue.number, "branch": branch}
     return Outcome("OK", text, details | {"brief": text})

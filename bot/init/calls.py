@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from bot.agent.outcome import Outcome, whole_call
+from bot.core.config.languages import ENGLISH
 from bot.core.config.policy import POLICY_PATH
+from bot.core.config.policy_file import policy_or_error
 from bot.core.refusal import RefusalError
 from bot.folder.commands.install import TOOLS, home_folder
 from bot.init import health, hooks, servers, texts
 from bot.init.draft import Draft
 from bot.init.sharing import Sharing, find_as_shared
-from bot.language import N_, current_language, speaking, tr
+from bot.language import N_, current_language, speaking, team_language, tr
 from bot.local.git import Git
+from bot.render.words import as_sentence, words
 
 _SIGNS = {"claude": (".claude", "CLAUDE.md"), "codex": (".codex",), "cursor": (".cursor", ".cursorrules")}
 _DONE = {"create": N_("Created {path}"), "update": N_("Updated {path}"), "delete": N_("Deleted {path}")}
@@ -34,10 +37,16 @@ _STEPS = {
 
 @whole_call
 def set_up(named: Sequence[str], language: str | None, *, dry_run: bool) -> Outcome:
+    usual = current_language()
+    with speaking(team_language(language or ENGLISH)):
+        return _set_up(named, language, dry_run=dry_run, needs_variable=language not in (None, ENGLISH, usual))
+
+
+def _set_up(named: Sequence[str], language: str | None, *, dry_run: bool, needs_variable: bool) -> Outcome:
     git, draft = Git.require(), Draft()
     tools = _chosen(named, git)
     sharing = Sharing(git, draft)
-    texts.put_policy(draft.open(git.root / POLICY_PATH), language)
+    texts.put_policy(policy := draft.open(git.root / POLICY_PATH), language)
     texts.teach(draft, git.root, claude="claude" in tools)
     to_commit = git.within(file.real for file in draft.changed)
     for tool in tools:
@@ -48,15 +57,16 @@ def set_up(named: Sequence[str], language: str | None, *, dry_run: bool) -> Outc
     ]
     shared = git.within(file.real for file in settings if file in draft.changed and not sharing.make_private(file))
     steps = []
+    if error := policy_or_error(policy.data).error:
+        steps.append(as_sentence(words(error)))
     if to_commit or shared:
         names = ", ".join(dict.fromkeys(to_commit + shared))
         steps.append(tr("Commit {names}. The policy counts once it is on the default branch.", names=names))
     if shared and not find_as_shared("handoff"):
         steps.append(tr("Put Handoff's scripts on PATH or link them in ~/.local/bin, where shared settings look."))
     steps += [*_own_servers(draft, git, tools), *(tr(_STEPS[tool]) for tool in tools)]
-    if language and language != current_language():
-        with speaking(language):
-            steps.append(tr("For the commands and the hook, set `HANDOFF_LANGUAGE={code}`.", code=language))
+    if needs_variable:
+        steps.append(tr("For the commands and the hook, set `HANDOFF_LANGUAGE={code}`.", code=language))
     return _carry_out(git, draft, tools, [*steps, tr("Run `handoff init --check`.")], dry_run=dry_run)
 
 

@@ -28,7 +28,13 @@ def put_policy(file: File, language: str | None) -> None:
         else:
             file.text += f"{line}\n" if file.text[-1:] in "\n" else f"\n{line}\n"
         if policy_or_error(file.data) != replace(before, language=language):
-            raise refusal(tr("`{line}` cannot be added to {path} as it is written.", line=line, path=file.path))
+            raise refusal(
+                tr(
+                    "{path} is laid out in a way that cannot be edited safely. Add `{line}` yourself.",
+                    line=line,
+                    path=file.path,
+                )
+            )
 
 
 def is_first_policy(file: File) -> bool:

@@ -16,7 +16,7 @@ from bot.core.message import Message
 from bot.core.model import Issue, Pull
 from bot.language import N_, tr
 from bot.render import escape
-from bot.render.markdown import MAX_BYTES, clipped, render
+from bot.render.markdown import MAX_BYTES, Ours, clipped, render
 from bot.render.summary import fix_for, id_to_offer
 from bot.render.words import words
 
@@ -78,7 +78,7 @@ def _paragraphs(notes: Sequence[Message]) -> list[str]:
 
 def nothing_changed(command: Command, pull: Pull, report: Report) -> str:
     """For `sync`, `set`, `to` or `finish` without a usable argument."""
-    page = render("unchanged.md", command=command, usage=USAGE[command.name][0], fields=list(Field))
+    page = render("unchanged.md", command=command, usage=Ours(USAGE[command.name][0]), fields=list(Field))
     return "\n\n".join([page, *([verdict(pull, report)] if command.name == "sync" else _paragraphs(command.notes))])
 
 

@@ -24,7 +24,19 @@ def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
     assert (policy.observe, policy.roles, policy.risk["low"]) == (True, {"実装": {"force-push"}}, ["*.md"])
 
 
-@pytest.mark.parametrize("text", ["", "\ufeff", "# nothing yet\n", "---\n", "roles:\nrisk:\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mode：observe\nroles：\n　監査：{may: [review]}\nrisk:\n　low：\n　　-　議事録　メモ：1.md",
+        "　mode:　observe　# 様子見\r\n　roles: {監査: {may: review}}　\r\n　risk: {low: [議事録　メモ：1.md]}",
+    ],
+)
+def test_wide_spaces_and_colons_are_syntax_only_where_they_look_like_it(text):
+    policy = read_policy(text.encode())
+    assert (policy.observe, policy.roles, policy.risk["low"]) == (True, {"監査": {"review"}}, ["議事録　メモ：1.md"])
+
+
+@pytest.mark.parametrize("text", ["", "language:", "\ufeff", "# nothing yet\n", "---\n", "roles:\nrisk:\n"])
 def test_an_empty_file_is_the_defaults(text):
     assert read_policy(text.encode()) == Policy()
 

@@ -38,13 +38,16 @@ def test_it_sets_the_language_which_later_runs_keep(project):
         ("\ufeffmode: observe\r\n", "\ufeffmode: observe\r\nlanguage: ja\r\n"),
         ('language: "en"  # ours\nmode: observe\n', "language: ja  # ours\nmode: observe\n"),
         ("language: 日本語\n", "language: 日本語\n"),
+        ("language：en　# 英語\n", "language: ja　# 英語\n"),
+        ("language:  # later\n", "language: ja  # later\n"),
         ("", "language: ja\n"),
         ("mode: strict\n", "mode: strict\nlanguage: ja\n"),
     ],
 )
 def test_only_the_language_of_a_teams_policy_changes(project, before, after):
     policy = project.write(POLICY, before)
-    project.init("codex", "--language", "ja")
+    steps = project.init("codex", "--language", "ja")["steps"]
+    assert ("1 行目" in steps[0]) == ("strict" in before)
     assert (policy.read_bytes(), "作業を引き継ぐ" in block_of(project)) == (after.encode(), True)
 
 

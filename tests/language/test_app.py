@@ -53,6 +53,12 @@ def test_changing_the_language_rewrites_what_is_shown(app, repo):
 
 
 @sqlite_only
+def test_a_commands_usage_is_shown_as_it_is_typed(repo, ask):
+    repo.commit("main", {POLICY: "language: ja"})
+    assert "、`/handoff to EXECUTOR [as ROLE][: NEXT_ACTION]` の形式" in ask(open_with_header(repo, "a"), "/handoff to")
+
+
+@sqlite_only
 def test_a_long_status_fits_and_keeps_its_verdict(app, repo):
     repo.commit("main", {POLICY: "language: ja\nmode: observe"})
     pr = repo.open_pull("返" * 70, header(repo.commit("返" * 70), "𠮷" * 100, BRANCH="other"))

@@ -10,6 +10,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.cli.help import CLICKS_MESSAGES, CLICKS_PLURALS
+from bot.core.header.reader import read_header
+from bot.core.header.slash_commands import read_commands
 from tests import catalogue
 
 each_language = pytest.mark.parametrize("language", catalogue.TRANSLATED)
@@ -48,6 +50,15 @@ def test_a_translation_has_the_placeholders_of_its_original(language):
 @each_language
 def test_a_translation_keeps_what_is_typed_or_searched_for(language):
     assert [(a, b) for a, b in pairs(language) if sorted(_VERBATIM.findall(a)) != sorted(_VERBATIM.findall(b))] == []
+
+
+@each_language
+def test_a_sentence_that_is_pasted_into_a_comment_is_no_command_or_header(language):
+    def is_read(text):
+        shown = text.replace("`", "")
+        return bool(read_commands(shown) or read_header(shown).header)
+
+    assert [translated for english, translated in pairs(language) if is_read(translated) > is_read(english)] == []
 
 
 @each_language

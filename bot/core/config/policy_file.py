@@ -13,7 +13,7 @@ from bot.core.config.yaml_file import FileError, Strict, Strings, as_list, read_
 from bot.core.message import MessageError, Topic
 from bot.core.names import id_key
 
-LANGUAGE_LINE = re.compile(r"""(?m)^\ufeff?language[ \t]*:[ \t]*["']?([\w.-]*)["']?""")
+LANGUAGE_LINE = re.compile(r"""(?m)^\ufeff?["']?language["']? *[:：](?:[^\S\n]*["']?([\w.-]+)["']?)?""")
 
 
 def _valid_patterns(patterns: list[str]) -> list[str]:
@@ -142,7 +142,7 @@ def policy_or_error(data: bytes) -> Policy:
     except FileError as error:
         # The team must be able to read what is wrong, so the language is taken from the file all the same.
         line = LANGUAGE_LINE.search(data.decode(errors="replace"))
-        language = (line and language_named(line[1])) or ENGLISH
+        language = (line and language_named(line[1] or "")) or ENGLISH
         return Policy(language=language, error=Topic.POLICY_INVALID(path=POLICY_PATH, error=error.message))
 
 

@@ -47,7 +47,7 @@ def read_model(data: bytes, model: type[Model]) -> Model:
     if len(data) > MAX_BYTES:
         raise FileError(Topic.YAML_TOO_LONG())
     try:
-        text = decode_text(data).replace("\u00a0", " ")
+        text = _with_plain_syntax(decode_text(data))
     except MessageError:
         raise FileError(Topic.YAML_NOT_TEXT()) from None
     try:
@@ -66,6 +66,14 @@ def read_model(data: bytes, model: type[Model]) -> Model:
         return model.model_validate({} if content is None else content)
     except pydantic.ValidationError as error:
         raise min((_content_error(dict(e), root, model) for e in error.errors()), key=lambda e: e.line) from None
+
+
+def _with_plain_syntax(text: str) -> str:
+    """Reads wide spaces and colons as they look, where they are syntax. Within a value they stay."""
+    text = re.sub(r"(?m)^[ \u3000]*(?:-\u3000)?", lambda found: found[0].replace("\u3000", "  "), text)
+    text = re.sub(r"(?m)^( *(?:[A-Za-z_]+|[\w-]+(?=：(?![\w.]))))：", r"\1: ", text)
+    text = re.sub(r"(?m)^( *[\w-]+: ?)\u3000+", r"\1 ", text)
+    return re.sub(r"(?m)(?<!\u3000)\u3000++(?=#|\r?$)", " ", text).replace("\u00a0", " ")
 
 
 def _refuse_runaways(text: str) -> None:
@@ -101,7 +109,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str) -> FileError:
     mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
     number = min(mark.line + 1 if mark else 1, len(lines))
     line = lines[number - 1]
-    if "\t" in line or "\u3000" in line:
+    if "\t" in line:
         topic = Topic.YAML_BAD_INDENT
     elif "*" in line or "[bot]" in line:
         topic = Topic.YAML_UNQUOTED
