@@ -17,7 +17,7 @@ from contextlib import closing, contextmanager
 from bot.server.store.index import _digest
 from bot.server.store.tables import inbox, mentions, pulls
 from tests.fake_github import FakeGitHub
-from tests.harness import Server, clean_environment, open_with_header, wait_for
+from tests.harness import HANDOFF, Server, clean_environment, open_with_header, wait_for
 
 ROUND_TRIP = 0.1
 
@@ -28,7 +28,11 @@ def row(figure, measured, target, met):
 
 @contextmanager
 def running(*command, **settings):
-    with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder, command, **settings) as server:
+    with (
+        FakeGitHub() as gh,
+        tempfile.TemporaryDirectory() as folder,
+        Server(gh, folder, command, HANDOFF, **settings) as server,
+    ):
         yield server, gh.add_repo("acme/shop")
 
 

@@ -12,7 +12,7 @@ from bot.server.queue.nudges import Nudge, Reason
 from bot.server.settings import Settings
 from bot.server.store.tables import pulls
 from tests.fake_github import FakeGitHub
-from tests.harness import Server, open_with_header, wait_for
+from tests.harness import HANDOFF, Server, open_with_header, wait_for
 
 TOKENS_AN_HOUR = 60 / 55  # a token is replaced five minutes before its hour ends
 SETTLED_SECONDS = 6  # a sweep reads a pull request again if it was last read just after a change
@@ -54,7 +54,7 @@ def polling(count=30):
         gh.app_events = []
         for number in range(count):
             open_with_header(gh.add_repo(f"acme/shop{number}"), "a")
-        with Server(gh, folder, HANDOFF_SWEEP_SECONDS="") as server:
+        with Server(gh, folder, executable=HANDOFF, HANDOFF_SWEEP_SECONDS="") as server:
             gh.webhook_url = None
             wait_for(lambda: server.count(pulls, pulls.c.checked_at > pulls.c.updated_at + 5) == count, 120)
             time.sleep(45)

@@ -5,7 +5,7 @@ import textwrap
 
 from bot.language import current_language
 from tests.fake_github import FakeGitHub
-from tests.harness import Server, header
+from tests.harness import HANDOFF, Server, header
 
 POLICY = "fail_on_stale: new-work\n"
 APPROVALS = "approvers: [owner]\nneeds: {merge: [approval]}\n"
@@ -94,7 +94,7 @@ def story(server, language="en"):
 
 
 def main():
-    with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder) as server:
+    with FakeGitHub() as gh, tempfile.TemporaryDirectory() as folder, Server(gh, folder, executable=HANDOFF) as server:
         language = current_language()
         for step, (name, in_english, pr, comment) in enumerate(story(server, language), 1):
             happened = IN_JAPANESE[name] if language == "ja" else in_english

@@ -17,6 +17,7 @@ import requests
 import sqlalchemy as sa
 
 from bot.server.store.tables import inbox
+from tests.forked import Forked
 
 HANDOFF = str(Path(sys.executable).with_name("handoff"))
 _SETTINGS = re.compile(
@@ -31,11 +32,11 @@ def clean_environment():
 
 
 def wait_for(condition, seconds=30):
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - start) > seconds:
             raise TimeoutError(f"still not true after {seconds} s")
-        time.sleep(0.01)
+        time.sleep(min(0.01 + waited / 10, 0.1))  # less often as it goes on, to leave the processor to the server
     return result
 
 
@@ -53,11 +54,13 @@ def replies(comment):
 
 
 class Server:
-    def __init__(self, gh, folder, command=("serve",), executable=HANDOFF, configured=True, **settings):
+    """Without an `executable` it is forked. Give `HANDOFF` where start-up, shutdown or memory is the subject."""
+
+    def __init__(self, gh, folder, command=("serve",), executable=None, configured=True, **settings):
         self.gh = gh
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.command = [executable, *command]
+        self.executable, self.command = executable, command
         self.configured = configured
         own = {"PORT": "0", "HANDOFF_DATA_DIR": str(self.folder / "data"), "HANDOFF_SWEEP_SECONDS": "0"}
         self.env = clean_environment() | (gh.env if configured else {"GITHUB_API_URL": gh.url}) | own | settings
@@ -72,9 +75,13 @@ class Server:
     def launch(self):
         self._log = self.folder / f"{uuid.uuid4().hex}.log"
         with self._log.open("w") as log:
-            self.process = subprocess.Popen(
-                self.command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
-            )
+            if self.executable:
+                command = [self.executable, *self.command]
+                self.process = subprocess.Popen(
+                    command, env=self.env, cwd=self.folder, stdout=log, stderr=log, start_new_session=True
+                )
+            else:
+                self.process = Forked(self.command, self.env, self.folder, self._log, self._log)
         return self
 
     def start(self):

@@ -1,11 +1,11 @@
 """The policy file, from a push on the default branch to the statuses."""
 
 import json
-import subprocess
 
 from bot.server.jobs.events import HANDLERS
 from tests.fake_github import EVENT_PERMISSIONS
-from tests.harness import HANDOFF, header, open_with_header
+from tests.forked import run_forked
+from tests.harness import header, open_with_header
 
 POLICY = ".github/handoff.yml"
 RISK = 'risk:\n  low: ["docs/**", "*.md"]\n  standard: ["src/**"]\n  high: ["migrations/**"]\n'
@@ -133,7 +133,7 @@ def test_stats_count_what_was_caught(app, repo):
     app.settle()
 
     def stats(*options):
-        return subprocess.run([HANDOFF, "stats", *options], env=app.env, capture_output=True, text=True, timeout=60)
+        return run_forked(["stats", *options], app.env)
 
     found = json.loads(stats("--repo", repo.full_name, "--json").stdout)
     assert found.pop("median_seconds_to_fix") >= 0

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from bot.server.store import pruning, tables
 from bot.server.store.tables import inbox
-from tests.harness import Server, open_with_header, wait_for
+from tests.harness import HANDOFF, Server, open_with_header, wait_for
 
 QUICK = {"HANDOFF_WORKER_TIMEOUT_SECONDS": "3"}
 
@@ -37,7 +37,9 @@ def test_processes_start_together_and_one_of_two_workers_is_killed(gh, tmp_path,
     repo = gh.add_repo("acme/shop")
     with ExitStack() as stack:
         commands = [("serve", "--no-worker"), ("worker",), ("worker",)]
-        receiver, doomed, survivor = servers = [Server(gh, tmp_path, command, **settings) for command in commands]
+        receiver, doomed, survivor = servers = [
+            Server(gh, tmp_path, command, HANDOFF, **settings) for command in commands
+        ]
         for server in servers:
             stack.callback(server.launch().kill)
         for server in servers:
@@ -56,7 +58,7 @@ def test_processes_start_together_and_one_of_two_workers_is_killed(gh, tmp_path,
 
 
 def test_sigterm_lets_a_running_job_finish(gh, tmp_path):
-    with Server(gh, tmp_path) as server:
+    with Server(gh, tmp_path, executable=HANDOFF) as server:
         reading = gh.hold("GET", "/pulls/1$")
         pr = open_with_header(gh.add_repo("acme/shop"), "a")
         assert reading.reached.wait(20)

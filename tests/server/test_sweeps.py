@@ -2,16 +2,16 @@
 
 import json
 import shutil
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from bot.server.store import tables
-from tests.harness import HANDOFF, Server, header, open_with_header, wait_for
+from tests.forked import run_forked
+from tests.harness import Server, header, open_with_header, wait_for
 
 
 def run(server, *command, **settings):
-    return subprocess.run([HANDOFF, *command], env=server.env | settings, capture_output=True, text=True, timeout=120)
+    return run_forked(command, server.env | settings)
 
 
 def test_without_webhooks_sweeps_find_everything_and_cost_nothing_when_idle(gh, tmp_path, database):
