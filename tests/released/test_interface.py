@@ -12,7 +12,7 @@ import pytest
 
 from bot.cli.main import main
 from tests.git import git
-from tests.harness import Server, header
+from tests.harness import HANDOFF, Server, header
 from tests.released.release import Clone, fixture, handoff, restore_github, restore_remote, write
 
 POLICY = """
@@ -195,7 +195,7 @@ def test_a_server_setting_is_read(tmp_path, name):
 def test_the_host_is_read(gh, tmp_path):
     """A port that is taken makes the server name its address at once."""
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        server = Server(gh, tmp_path, HOST="localhost", PORT=str(taken.getsockname()[1])).launch()
+        server = Server(gh, tmp_path, executable=HANDOFF, HOST="localhost", PORT=str(taken.getsockname()[1])).launch()
         try:
             server.process.wait(60)
         finally:

@@ -4,11 +4,13 @@ import pytest
 
 from bot.server.public_address import check_public_address
 from bot.server.settings import Settings, StartupError
-from tests.harness import Server
+from tests.harness import HANDOFF, Server
 
 
 def test_an_address_that_github_cannot_reach_stops_start_up_with_one_line(gh, tmp_path):
-    server = Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL="http://localhost:3000").launch()
+    server = Server(
+        gh, tmp_path, executable=HANDOFF, configured=False, HANDOFF_PUBLIC_URL="http://localhost:3000"
+    ).launch()
     try:
         assert server.process.wait(30) == 1
     finally:
