@@ -1,6 +1,5 @@
 """Showing one file's change, with git's own algorithm."""
 
-from bot.cycle import trees
 from bot.cycle.model import Change
 from bot.language import tr
 from bot.local.git import Git
@@ -11,7 +10,7 @@ def diff(git: Git, change: Change) -> str:
     head = f"--- {old}\n+++ b/{change.path}\n"
     if change.before == change.after:
         return head + tr("(unchanged)") + "\n"
-    blobs = (trees.write_blob(git, data) for data in (change.before or b"", change.after))
+    blobs = (git.write_blob(data) for data in (change.before or b"", change.after))
     _, mark, hunks = git.run("diff", "--no-color", "--no-ext-diff", "--no-textconv", *blobs).partition(b"\n@@")
     if not hunks:
         return head + tr("({size:,} bytes, not shown as text)", size=len(change.after)) + "\n"

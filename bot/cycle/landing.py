@@ -27,7 +27,7 @@ def fetched_tip(remote: Remote, branch: str) -> str | None:
 
 
 def staged_blobs(git: Git, cycle: Cycle) -> dict[str, str]:
-    return {change.path: trees.write_blob(git, change.after) for change in cycle.changes}
+    return {change.path: git.write_blob(change.after) for change in cycle.changes}
 
 
 def landed(git: Git, cycle: Cycle, blobs: Mapping[str, str], tip: str) -> str | None:

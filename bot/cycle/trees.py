@@ -67,10 +67,6 @@ def read_files(git: Git, commit: str, tree: Mapping[str, Entry], paths: list[str
     return files
 
 
-def write_blob(git: Git, data: bytes) -> str:
-    return git.text("hash-object", "-w", "--no-filters", "--stdin", stdin=data)
-
-
 def write_tree(git: Git, base: str | None, blobs: Mapping[str, str]) -> str:
     """The tree `base` with these files put in. A file that was there keeps its mode."""
     entries = _ls_tree(git, base) if base else {}

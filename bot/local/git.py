@@ -116,6 +116,10 @@ class Git:
     def is_branch_name(self, name: str) -> bool:
         return not name.startswith("-") and self.maybe("check-ref-format", f"refs/heads/{name}") is not None
 
+    def write_blob(self, data: bytes) -> str:
+        """Stores these bytes as they are, and returns their id."""
+        return self.text("hash-object", "-w", "--no-filters", "--stdin", stdin=data)
+
     def file(self, commit: str, path: str) -> bytes | None:
         """Returns a file's stored bytes in a commit that this clone has, or None if the commit has no such file."""
         entry = self.text(

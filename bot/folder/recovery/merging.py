@@ -73,7 +73,7 @@ def _checked_out(git: Git, store: Store, path: str, version: Version | None) -> 
     except LeftAloneError:
         return None
     with suppress(GitError):
-        blob = git.text("hash-object", "-w", "--no-filters", "--stdin", stdin=data)
+        blob = git.write_blob(data)
         return git.run("cat-file", "--filters", f"--path={path}", blob)
     return data
 

@@ -46,18 +46,14 @@ def _to_stage(git: Git, store: Store, entry: Entry, now: Version | None) -> Vers
     if now == staged:
         return now
     if now is None or now == base:
-        return staged and Version(staged.mode, _write_blob(git, store.get(staged).data))
+        return staged and Version(staged.mode, git.write_blob(store.get(staged).data))
     if staged and entry.work and now.blob == entry.work.blob != staged.blob:
         return now  # the later, unstaged version has been staged or committed since
     if base and staged and SYMLINK not in (base.mode, staged.mode, now.mode):
         merged = merge(git, store.get(base).data, git.run("cat-file", "blob", now.blob), store.get(staged).data)
         if merged is not None:
-            return Version(now.mode if staged.mode == base.mode else staged.mode, _write_blob(git, merged))
+            return Version(now.mode if staged.mode == base.mode else staged.mode, git.write_blob(merged))
     raise LeftAloneError(tr("the index has newer changes that conflict"))
-
-
-def _write_blob(git: Git, data: bytes) -> str:
-    return git.text("hash-object", "-w", "--no-filters", "--stdin", stdin=data)
 
 
 def _update(git: Git, updates: Mapping[str, Version | None], index: Mapping[str, Mapping[int, Version]]) -> None:
