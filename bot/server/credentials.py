@@ -6,7 +6,7 @@ import os
 import re
 import tempfile
 import textwrap
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from cryptography.exceptions import UnsupportedAlgorithm
@@ -26,6 +26,9 @@ class Credentials:
     app_id: str
     private_key: str = field(repr=False)
     webhook_secret: str = field(repr=False)
+    # With these two, people can sign in from a chat.
+    client_id: str | None = None
+    client_secret: str | None = field(default=None, repr=False)
 
 
 def credentials_path(settings: Settings) -> Path:
@@ -34,8 +37,16 @@ def credentials_path(settings: Settings) -> Path:
 
 def load_credentials(settings: Settings) -> Credentials | None:
     """None when there are none at all, which calls for set-up."""
-    if not (settings.app_id or settings.private_key or settings.private_key_path or settings.webhook_secret):
-        return _stored(credentials_path(settings))
+    is_set = settings.app_id or settings.private_key or settings.private_key_path or settings.webhook_secret
+    found = _from_settings(settings) if is_set else _stored(credentials_path(settings))
+    return found and replace(
+        found,
+        client_id=settings.github_client_id or found.client_id,
+        client_secret=settings.github_client_secret or found.client_secret,
+    )
+
+
+def _from_settings(settings: Settings) -> Credentials:
     if not settings.app_id:
         raise StartupError(tr("APP_ID is not set, though other credentials are. Copy it from the App's settings page."))
     if not re.fullmatch(r"[0-9]+|Iv[\w.]+", settings.app_id):
@@ -69,7 +80,8 @@ def _stored(path: Path) -> Credentials | None:
         stored = json.loads(path.read_bytes())
         if stored["version"] > FORMAT_VERSION:
             raise StartupError(tr("{path} was written by a newer Handoff. Upgrade Handoff.", path=path))
-        return Credentials(str(stored["app_id"]), _pem(stored["private_key"], str(path)), stored["webhook_secret"])
+        key, client = _pem(stored["private_key"], str(path)), (stored.get("client_id"), stored.get("client_secret"))
+        return Credentials(str(stored["app_id"]), key, stored["webhook_secret"], *client)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, KeyError, TypeError):

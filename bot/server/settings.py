@@ -12,6 +12,8 @@ from pydantic_settings import BaseSettings
 from bot.language import tr
 
 WEBHOOK_PATH = "/api/github/webhooks"
+MCP_PATH = "/mcp"
+CALLBACK_PATH = "/oauth/callback"
 
 
 class StartupError(Exception):
@@ -23,12 +25,15 @@ class Settings(BaseSettings):
     private_key: str | None = Field(default=None, repr=False)
     private_key_path: Path | None = None
     webhook_secret: str | None = Field(default=None, repr=False)
+    github_client_id: str | None = None
+    github_client_secret: str | None = Field(default=None, repr=False)
     host: str = "127.0.0.1"
     port: int = Field(default=3000, ge=0, le=65535)
     github_api_url: str = "https://api.github.com"
     database_url: str | None = Field(default=None, repr=False)
     handoff_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("handoff"))
     handoff_public_url: str | None = None
+    handoff_redirect_hosts: str = ""
     handoff_sweep_seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     handoff_recheck_seconds: float = Field(default=12 * 3600, ge=1, allow_inf_nan=False)
     handoff_worker_timeout_seconds: float = Field(default=30, ge=1, allow_inf_nan=False)
