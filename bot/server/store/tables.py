@@ -187,3 +187,45 @@ audit = Table(
     Column("causes", Text, nullable=False),
     Index("audit_by_subject", "repository", "number", "kind", "subject", unique=True),
 )
+
+# The chats and other MCP clients that have registered themselves.
+clients = Table(
+    "clients",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of its id
+    Column("registration", JSON, nullable=False),
+    Column("used", Boolean, nullable=False),  # whether anyone has signed in with it
+    Column("expires_at", Double, nullable=False),
+)
+
+# Sign-ins that a client has asked for, until the person is back from GitHub.
+sign_in_requests = Table(
+    "sign_in_requests",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of its id
+    Column("request", JSON, nullable=False),
+    Column("browser", Text),  # the digest of the cookie of the browser that agreed to it
+    Column("expires_at", Double, nullable=False),
+)
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("person", BigInteger, nullable=False),
+    Column("login", Text, nullable=False),
+    Column("resource", Text, nullable=False),  # the server's MCP address at the time
+    Column("request", JSON, nullable=False),
+    Column("github_tokens", Text, nullable=False),  # encrypted
+    Column("renewing_until", Double, nullable=False),  # until then, one caller is refreshing them and the rest wait
+)
+
+# What clients hold. A token counts only while its sign-in exists.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("kind", Text, nullable=False),  # code, access or refresh
+    Column("sign_in", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
