@@ -156,6 +156,8 @@ class Exchange:
             raise ApiError(404, "Not Found")
         name, level = self._permission()
         installation = self.gh.installations.get(self.caller.installation)
+        if self.caller.through_app:
+            installation = self._admit_person(name, level)
         held = installation and self.gh.permissions_of(installation, self.caller.permissions)
         if installation and held.get(name) not in (level, "write"):
             needed = {"x-accepted-github-permissions": f"{name}={level}"}
@@ -164,6 +166,17 @@ class Exchange:
             raise ApiError(410, "This issue was deleted")
         if not self.repo.has_issues and (self._is_on_issue() or (name, level) == ("issues", "write")):
             raise ApiError(410, "Issues are disabled for this repo")
+
+    def _admit_person(self, name, level):
+        """Returns the installation that limits what the person may do through the App."""
+        installation = found(self.gh.installations.get(self.repo.installation))
+        if self.repo.permission(self.caller.login) == "none":
+            raise ApiError(404, "Not Found")
+        if installation.suspended_at:
+            raise ApiError(403, "This installation has been suspended")
+        if (name, level) == ("contents", "write") and not self.repo.can_write(self.caller.login):
+            raise ApiError(403, "Resource not accessible by integration")
+        return installation
 
     def _is_on_issue(self):
         if not self.repo:

@@ -9,6 +9,7 @@ import jwt
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from .clock import seconds
 from .routing import ApiError
 
 TOKEN_SECONDS = 3600
@@ -22,6 +23,7 @@ class Caller:
     installation: int | None = None
     expires: float = float("inf")
     permissions: dict | None = None  # an installation's, when the token was made
+    through_app: bool = False  # a person who signed in through the App
 
 
 ANONYMOUS = Caller("anonymous")
@@ -54,6 +56,20 @@ class Auth:
         self._tokens[token] = Caller("user", login)
         return token
 
+    def app_user_token(self, login, lifetime=float("inf")):
+        """Its rights are those that the person, the App and the installation all have."""
+        token = f"ghu_{secrets.token_hex(18)}"
+        self._tokens[token] = Caller("user", login, expires=seconds() + lifetime, through_app=True)
+        return token
+
+    def end(self, token):
+        self._tokens.pop(token, None)
+
+    def end_app_user_tokens(self, login):
+        for token, caller in list(self._tokens.items()):
+            if caller.through_app and caller.login == login:
+                self.end(token)
+
     def revoke(self, installation=None):
         """Ends the tokens of one installation, or of all. People keep theirs."""
         for token, caller in list(self._tokens.items()):
@@ -65,7 +81,8 @@ class Auth:
             return ANONYMOUS
         scheme, _, credential = authorization.partition(" ")
         caller = self._tokens.get(credential)
-        if scheme.lower() in ("bearer", "token") and caller and time.time() < caller.expires:
+        now = seconds() if caller and caller.through_app else time.time()
+        if scheme.lower() in ("bearer", "token") and caller and now < caller.expires:
             return caller
         if scheme.lower() == "bearer" and credential.count(".") == 2:
             self._verify(credential)

@@ -18,6 +18,7 @@ from .faults import Fault, Hold
 from .pages import Pages
 from .repos import Repo
 from .server import Server
+from .sign_ins import SignIns
 from .webhooks import Webhooks
 
 
@@ -43,6 +44,8 @@ class FakeGitHub:
 
         self.app_id = 4242
         self.client_id = "Iv23fake4242"
+        self.client_secret = "fake-client-secret"
+        self.callback_urls = []
         self.slug = "handoff"
         self.app_owner = "dev"
         self.private_key = app_key_pem()
@@ -70,6 +73,7 @@ class FakeGitHub:
         self.auth = Auth(self)
         self.events = Events(self)
         self.pages = Pages(self)
+        self.sign_ins = SignIns(self)
         self.webhooks = Webhooks(self)
 
     def start(self):
@@ -151,8 +155,13 @@ class FakeGitHub:
             self.installations[installation].suspended_at = None
             self.events.installation(self.installations[installation], "unsuspend")
 
-    def user_token(self, login):
-        return self.auth.user_token(login)
+    def user_token(self, login, through_app=False):
+        return self.auth.app_user_token(login) if through_app else self.auth.user_token(login)
+
+    def repos_reached(self, login, installation):
+        """Those that the person was given a permission on. That anyone may read a public one does not count."""
+        listed = self.repos_of(installation)
+        return [repo for repo in listed if login in repo.permissions and repo.permission(login) != "none"]
 
     def expire_tokens(self):
         with self.lock:
@@ -188,4 +197,4 @@ class FakeGitHub:
         return hold
 
     def handle(self, request):
-        return self.pages.handle(request) or Exchange(self, request).run()
+        return self.pages.handle(request) or self.sign_ins.handle(request) or Exchange(self, request).run()

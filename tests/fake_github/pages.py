@@ -83,6 +83,7 @@ class Pages:
             self.apps[manifest.get("name", gh.slug)] = gh.app_owner
             gh.app_events = list(manifest.get("default_events", []))
             gh.app_permissions = granted(manifest)
+            gh.callback_urls = list(manifest.get("callback_urls", []))
             gh.webhook_url = active_hook(manifest)
             self.codes.add(code)
         return onward(manifest.get("redirect_url"), "App created", code=code, state=state)

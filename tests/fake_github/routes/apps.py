@@ -66,7 +66,7 @@ def list_deliveries(ctx):
             "status_code": attempt.status,
             "event": attempt.delivery.event,
             "action": payload.get("action"),
-            "installation_id": payload["installation"]["id"],
+            "installation_id": payload.get("installation", {}).get("id"),
             "repository_id": payload.get("repository", {}).get("id"),
         }
 
@@ -85,7 +85,7 @@ def convert_manifest(ctx, code):
         gh.webhook_secret = None  # so deliveries go unsigned until the App sets one
     credentials = {
         "client_id": gh.client_id,
-        "client_secret": "fake-client-secret",
+        "client_secret": gh.client_secret,
         "webhook_secret": gh.webhook_secret,
         "pem": gh.private_key,
     }
@@ -100,6 +100,28 @@ def list_repositories(ctx):
 @route("GET", "/user", callers=("user",))
 def get_user(ctx):
     return ctx.shapes.user(ctx.caller.login)
+
+
+@route("GET", "/user/installations", callers=("user",))
+def list_installations_of_user(ctx):
+    return ctx.counted_page("installations", list(installations_reached(ctx).values()), ctx.shapes.installation)
+
+
+@route("GET", "/user/installations/{installation_id}/repositories", callers=("user",))
+def list_repositories_of_user(ctx, installation_id):
+    def shape(repo):
+        rights = {"admin": repo.permission(login) == "admin", "push": repo.can_write(login), "pull": True}
+        return ctx.shapes.repo(repo) | {"permissions": rights}
+
+    found(installations_reached(ctx).get(installation_id))
+    login = ctx.caller.login
+    return ctx.counted_page("repositories", ctx.gh.repos_reached(login, installation_id), shape)
+
+
+def installations_reached(ctx):
+    if not ctx.caller.through_app:
+        raise ApiError(403, "You must authenticate with an access token authorized to a GitHub App")
+    return {key: each for key, each in ctx.gh.installations.items() if ctx.gh.repos_reached(ctx.caller.login, key)}
 
 
 @route("GET", REPO, "metadata:read")

@@ -127,7 +127,7 @@ def create_comment(ctx, issue_number):
     pr = found((ctx.repo.pulls | ctx.repo.issues).get(issue_number))
     if pr.locked and not ctx.repo.can_write(ctx.caller.login):
         raise ApiError(403, "Unable to create comment because issue is locked.")
-    comment = pr.comment(comment_body(ctx), ctx.caller.login)
+    comment = pr.comment(comment_body(ctx), ctx.caller.login, ctx.caller.through_app)
     return json_response(201, ctx.shapes.comment(comment))
 
 
