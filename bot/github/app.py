@@ -20,19 +20,32 @@ _RENEW_EARLY_SECONDS = 300
 
 
 @dataclass(frozen=True)
+class Grant:
+    events: frozenset[str]
+    permissions: Mapping[str, str]
+
+    @property
+    def writes_contents(self) -> bool:
+        """Only an App that was set up for chats asks for this."""
+        return self.permissions.get("contents") == "write"
+
+    @property
+    def for_the_app(self) -> Mapping[str, str]:
+        """What the App's own tokens ask for. Only a person who has signed in may write contents."""
+        return {**self.permissions, "contents": "read"} if self.writes_contents else self.permissions
+
+
+@dataclass(frozen=True)
 class Registration:
     """What GitHub hands over, once, for a newly registered App."""
 
     app_id: int
     private_key: str
     webhook_secret: str | None
+    client_id: str
+    client_secret: str
     url: str
-
-
-@dataclass(frozen=True)
-class Grant:
-    events: frozenset[str]
-    permissions: Mapping[str, str]
+    grant: Grant
 
 
 @dataclass(frozen=True)
@@ -54,7 +67,8 @@ class Installation:
 def register(api_url: str, code: str) -> Registration:
     """The last step of the manifest flow."""
     app = Api(Connections(api_url), None).write("POST", f"/app-manifests/{quote(code, safe='')}/conversions")
-    return Registration(app["id"], app["pem"], app.get("webhook_secret"), app["html_url"])
+    client = app["client_id"], app["client_secret"]
+    return Registration(app["id"], app["pem"], app.get("webhook_secret"), *client, app["html_url"], _grant(app))
 
 
 class App:
@@ -88,7 +102,7 @@ class App:
             for found in self._api.pages("/app/installations")
         ]
         for installation in listed:
-            self._token(installation.id).expect(installation.grant.permissions)
+            self._token(installation.id).expect(installation.grant.for_the_app)
         return listed
 
     def may_read_issues(self, installation: int) -> bool:
@@ -184,8 +198,10 @@ class _InstallationToken:
         return True
 
     def _mint(self) -> None:
+        path = f"/app/installations/{self.name}"
         try:
-            minted = self._app.write("POST", f"/app/installations/{self.name}/access_tokens")
+            wanted = _grant(self._app.get(path)).for_the_app
+            minted = self._app.write("POST", f"{path}/access_tokens", {"permissions": wanted})
         except NotFoundError:
             raise UninstalledError(self.name) from None
         except GitHubError as error:

@@ -45,9 +45,10 @@ class Auth:
         self.gh = gh
         self._tokens = {}
 
-    def installation_token(self, installation):
+    def installation_token(self, installation, permissions=None):
         token = f"ghs_{self.gh.app_id}_{secrets.token_urlsafe(380)}"
-        expires, permissions = time.time() + TOKEN_SECONDS, self.gh.permissions_of(self.gh.installations[installation])
+        expires = time.time() + TOKEN_SECONDS
+        permissions = permissions or self.gh.permissions_of(self.gh.installations[installation])
         self._tokens[token] = Caller("installation", self.gh.bot_login, installation, expires, permissions)
         return token
 

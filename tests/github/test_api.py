@@ -84,6 +84,14 @@ def test_threads_share_one_token_and_get_their_own_answers(gh, shop, client):
     assert sum(call.path.endswith("/access_tokens") for call in gh.calls) == 1
 
 
+def test_the_apps_own_token_cannot_write_contents_even_where_the_app_may(gh, client):
+    gh.app_permissions["contents"] = "write"
+    gh.accept_permissions(1)
+    client.about()
+    (minted,) = [call.body["permissions"] for call in gh.calls if call.path.endswith("/access_tokens")]
+    assert minted == gh.app_permissions | {"contents": "read"}
+
+
 def test_a_refused_token_is_replaced(gh, client):
     client.about()
     gh.expire_tokens()
@@ -107,4 +115,4 @@ def test_later_pages_are_asked_for_at_our_own_path(gh, shop, client):
         pr.comment(str(number))
     comments = Repo(client.api, "/repos/acme/shop").comments(pr.number)
     assert [comment.body for comment in comments] == [str(number) for number in range(101)]
-    assert [call.path for call in gh.calls if call.method == "GET"] == ["/repos/acme/shop/issues/1/comments"] * 2
+    assert [call.path for call in gh.calls if "/app/" not in call.path] == ["/repos/acme/shop/issues/1/comments"] * 2

@@ -18,14 +18,23 @@ def list_installations(ctx):
     return ctx.page(list(ctx.gh.installations.values()), ctx.shapes.installation)
 
 
+@route("GET", "/app/installations/{installation_id}", callers=("app",))
+def get_installation(ctx, installation_id):
+    return ctx.shapes.installation(found(ctx.gh.installations.get(installation_id)))
+
+
 @route("POST", "/app/installations/{installation_id}/access_tokens", callers=("app",))
 def create_token(ctx, installation_id):
     if found(ctx.gh.installations.get(installation_id)).suspended_at:
         raise ApiError(403, "This installation has been suspended")
+    held = ctx.gh.permissions_of(ctx.gh.installations[installation_id])
+    permissions = (ctx.body or {}).get("permissions") or held
+    if any(level > held.get(name, "") for name, level in permissions.items()):  # "read" < "write"
+        raise ApiError(422, "The permissions requested are not granted to this installation.")
     token = {
-        "token": ctx.gh.auth.installation_token(installation_id),
+        "token": ctx.gh.auth.installation_token(installation_id, permissions),
         "expires_at": stamp(now() + timedelta(seconds=TOKEN_SECONDS)),
-        "permissions": ctx.gh.permissions_of(ctx.gh.installations[installation_id]),
+        "permissions": permissions,
         "repository_selection": "selected",
     }
     return json_response(201, token)
