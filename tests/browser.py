@@ -52,13 +52,13 @@ class Browser:
         )
         return self.page
 
-    def choose(self, org=""):
+    def choose(self, org="", **ticked):
         self.open(printed_link(self.server).replace(self.server.url, self.address or self.server.url))
-        return self.submit(org=org)
+        return self.submit(org=org, **ticked)
 
-    def register(self, org=""):
+    def register(self, org="", **ticked):
         """Clicks through, and returns the address that GitHub sends the browser back to."""
-        self.choose(org)
+        self.choose(org, **ticked)
         self.submit()
         return self.submit(follow=False).headers["location"]
 

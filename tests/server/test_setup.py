@@ -54,6 +54,8 @@ def test_registering_starts_the_app_without_a_restart(gh, tmp_path):
 
         done = browser.open(back)
         assert shown(done)["WEBHOOK_SECRET"] == gh.webhook_secret
+        assert (gh.app_permissions["contents"], "callback_urls" in gh.manifest) == ("read", False)
+        assert ("CLIENT" in done.text, server.get("/mcp").status_code) == (False, 404)
         assert done.headers["Cache-Control"] == "no-store"
         stored = tmp_path / "data/credentials.json"
         assert (stat.S_IMODE(stored.stat().st_mode), json.loads(stored.read_text())["version"]) == (0o600, 1)
@@ -67,6 +69,21 @@ def test_registering_starts_the_app_without_a_restart(gh, tmp_path):
         assert server.stop() == 0
         server.env["HANDOFF_PUBLIC_URL"] = "http://localhost:3000"  # This stops only a server that has no App.
         assert server.start().get("/readyz").ok
+
+
+def test_ticking_the_box_for_chats_stores_the_client_and_gives_the_address_to_paste(gh, tmp_path):
+    with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=PUBLIC) as server:
+        browser = Browser(server)
+        assert " checked>" in browser.choose("not a name", chats="on").text
+        assert "cannot change your code" not in browser.choose("acme", chats="on").text
+        done = browser.open(browser.register("acme", chats="on"))
+        assert (gh.app_permissions["contents"], gh.manifest["callback_urls"]) == ("write", [f"{PUBLIC}/oauth/callback"])
+        assert f"{PUBLIC}/mcp" in words(done)
+    stored = load_credentials(Settings(handoff_data_dir=tmp_path / "data"))
+    assert stored.client_id == gh.client_id
+    assert load_credentials(Settings(**{name.lower(): value for name, value in shown(done).items()})) == stored
+    rotated = load_credentials(Settings(handoff_data_dir=tmp_path / "data", github_client_secret="new"))
+    assert (rotated.client_id, rotated.client_secret) == (gh.client_id, "new")
 
 
 @pytest.mark.parametrize(

@@ -132,12 +132,12 @@ def test_doctor_names_what_is_wrong(gh, tmp_path):
     gh.app_permissions["statuses"] = "read"
     gh.app_events.remove("merge_group")
     sick = run(
-        server, "doctor", HANDOFF_PUBLIC_URL="https://moved.example", DATABASE_URL="postgres://u:secret@127.0.0.1:9/d"
+        server, "doctor", HANDOFF_PUBLIC_URL="https://moved.example", DATABASE_URL="postgres://u:sesame@127.0.0.1:9/d"
     )
     assert sick.returncode == 1
     assert "FAIL installation acme: Missing permission statuses: write, event merge_group" in sick.stdout
     assert "Change it to https://moved.example/api/github/webhooks" in sick.stdout
-    assert ("FAIL database" in sick.stdout, "secret" in sick.stdout) == (True, False)
+    assert ("FAIL database" in sick.stdout, "sesame" in sick.stdout) == (True, False)
     assert "FAIL credentials: GitHub answered 401" in run(server, "doctor", APP_ID="1").stdout
 
 
@@ -160,6 +160,22 @@ def test_doctor_leads_an_older_app_to_plans_and_passes_meanwhile(gh, tmp_path):
     gh.app_permissions["issues"] = "write"
     done = run(server, "doctor")
     assert (done.returncode, f"can accept at {gh.url}/settings/installations/1" in done.stdout) == (0, True)
+
+
+def test_doctor_leads_an_existing_app_to_chats_and_passes_meanwhile(gh, tmp_path):
+    gh.add_repo("acme/shop")
+    server, gh.webhook_url = Server(gh, tmp_path), "https://handoff.example/api/github/webhooks"
+    done = run(server, "doctor")
+    assert (done.returncode, "chats: Off" in done.stdout) == (0, True)
+    for step in ("HANDOFF_PUBLIC_URL", "GITHUB_CLIENT_SECRET", "/oauth/callback", 'set "Contents"'):
+        assert step in done.stdout
+    gh.app_permissions["contents"] = "write"
+    on = {"HANDOFF_PUBLIC_URL": "https://handoff.example", "GITHUB_CLIENT_ID": "i", "GITHUB_CLIENT_SECRET": "s"}
+    done = run(server, "doctor", **on)
+    assert (done.returncode, "On, at https://handoff.example/mcp" in done.stdout) == (0, True)
+    assert f"write contents at {gh.url}/settings/installations/1" in done.stdout
+    gh.accept_permissions(1)
+    assert "cycle_apply" not in run(server, "doctor", **on).stdout
 
 
 def test_reindex_notices_a_policy_that_changes_while_it_runs(gh, tmp_path):

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from bot.github.app import App, Grant
+from bot.github.app import App, Grant, Installation
 from bot.github.errors import GitHubError
 from bot.language import tr
-from bot.server.credentials import require_credentials
+from bot.server.credentials import Credentials, require_credentials
 from bot.server.manifest import load_manifest
 from bot.server.queue import heartbeats
 from bot.server.schema import existing_database, missing_file
-from bot.server.settings import WEBHOOK_PATH, Settings, StartupError
+from bot.server.settings import CALLBACK_PATH, MCP_PATH, WEBHOOK_PATH, Settings, StartupError
 from bot.server.store.health import find_problem
 
 _LEVELS = ["none", "read", "write", "admin"]
@@ -29,8 +29,7 @@ class Result:
 def examine(settings: Settings) -> Iterator[Result]:
     yield _database(settings)
     try:
-        credentials = require_credentials(settings)
-        yield from _github(settings, App(settings.github_api_url, credentials.app_id, credentials.private_key))
+        yield from _github(settings, require_credentials(settings))
     except StartupError as error:
         yield Result("credentials", False, str(error))
     except GitHubError as error:
@@ -67,7 +66,8 @@ def _database(settings: Settings) -> Result:
         return Result("database", False, str(error))
 
 
-def _github(settings: Settings, app: App) -> Iterator[Result]:
+def _github(settings: Settings, credentials: Credentials) -> Iterator[Result]:
+    app = App(settings.github_api_url, credentials.app_id, credentials.private_key)
     profile = app.profile()
     yield Result("credentials", True, tr("GitHub knows the App as {login}", login=profile.login))
     hook = app.webhook_url()
@@ -82,6 +82,7 @@ def _github(settings: Settings, app: App) -> Iterator[Result]:
         yield Result("reviews", True, advice)
     yield from _plans(profile.grant, bool(hook))
     installations = app.installations()
+    yield _chats(settings, credentials, profile.grant, installations)
     if not installations:
         yield Result(
             "installations",
@@ -119,6 +120,32 @@ def _plans(grant: Grant, needs_events: bool) -> Iterator[Result]:
             event=_FOR_PLANS,
         )
         yield Result("plans", True, advice)
+
+
+def _chats(settings: Settings, credentials: Credentials, grant: Grant, installations: list[Installation]) -> Result:
+    """Chats are optional, so what they lack is never a failure. GitHub does not show an App's callback URLs."""
+    public, steps = settings.handoff_public_url or "", []
+    if not public:
+        steps.append(tr("Set HANDOFF_PUBLIC_URL to an https:// address that they can reach."))
+    if not (credentials.client_id and credentials.client_secret):
+        steps.append(tr("On the App's settings page, generate a client secret."))
+        steps.append(tr("Set GITHUB_CLIENT_ID and GITHUB_CLIENT_SECRET from that page, and restart."))
+    state = tr("Off. To use Handoff from ChatGPT or claude.ai:") if steps else tr("On, at {url}", url=public + MCP_PATH)
+    callback = (public or "HANDOFF_PUBLIC_URL") + CALLBACK_PATH
+    steps.append(tr("Make sure that the App's settings page has the callback URL {url}", url=callback))
+    if not grant.writes_contents:
+        steps.append(
+            tr(
+                'For cycle_apply, under "Permissions & events", set "Contents" to "Read and write".'
+                " Each installation must then accept."
+            )
+        )
+    steps += [
+        tr("For cycle_apply, accept the permission to write contents at {url}", url=each.url)
+        for each in installations
+        if grant.writes_contents and not each.grant.writes_contents
+    ]
+    return Result("chats", True, "\n     - ".join([state, *steps]))
 
 
 def _writes_issues(grant: Grant) -> bool:

@@ -4,7 +4,7 @@ import base64
 import hmac
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from bot.github.app import App, register
@@ -12,7 +12,7 @@ from bot.github.errors import GitHubError
 from bot.language import tr
 from bot.server.credentials import Credentials, credentials_path, store_credentials
 from bot.server.manifest import load_manifest
-from bot.server.settings import WEBHOOK_PATH, Settings
+from bot.server.settings import CALLBACK_PATH, WEBHOOK_PATH, Settings
 from bot.server.web.organisation import NAME
 
 
@@ -60,9 +60,12 @@ class Registered:
         return base64.b64encode(self.credentials.private_key.encode()).decode()
 
 
-def manifest_for(settings: Settings, attempt: Attempt, redirect_url: str) -> dict[str, Any]:
+def manifest_for(settings: Settings, attempt: Attempt, redirect_url: str, *, for_chats: bool) -> dict[str, Any]:
     manifest = {**load_manifest(), "name": attempt.app_name, "redirect_url": redirect_url}
     if public := settings.handoff_public_url:
+        if for_chats:
+            manifest["callback_urls"] = [public + CALLBACK_PATH]
+            manifest["default_permissions"]["contents"] = "write"
         return {**manifest, "url": public, "hook_attributes": {"url": public + WEBHOOK_PATH, "active": True}}
     return {**manifest, "default_events": [], "hook_attributes": {"url": manifest["url"], "active": False}}
 
@@ -72,6 +75,8 @@ def redeem(settings: Settings, code: str) -> Registered:
     app = register(settings.github_api_url, code)
     # GitHub shows these only once, so from here on a failure is a warning on the page that shows them.
     credentials = Credentials(str(app.app_id), app.private_key, app.webhook_secret or secrets.token_hex(32))
+    if app.grant.writes_contents:
+        credentials = replace(credentials, client_id=app.client_id, client_secret=app.client_secret)
     warnings, stored = [], True
     try:
         store_credentials(settings, credentials)

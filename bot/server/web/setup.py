@@ -23,6 +23,7 @@ from bot.github.errors import GitHubError, NotFoundError
 from bot.language import current_language, first_known, speaking, translation
 from bot.server.credentials import credentials_path
 from bot.server.runtime import Runtime
+from bot.server.settings import MCP_PATH
 from bot.server.web.organisation import read_organisation
 from bot.server.web.registration import Attempt, Registered, manifest_for, redeem
 
@@ -56,6 +57,7 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
     page.add_app_template_global(_sentence, "tr")
     page.add_app_template_global(_link, "link")
     page.add_app_template_global(current_language)
+    page.add_app_template_global(MCP_PATH, "MCP_PATH")
 
     @page.after_request
     def keep_private(response: Response) -> Response:
@@ -92,19 +94,21 @@ class _Flow:
             return self._page("no_token.html", 403)
         if request.method == "POST":
             # Only a POST says where the browser is. It is passed on to a GET, which Back and Reload can return to.
-            query = {"token": self._token, "org": given.get("org", ""), "origin": request.origin or ""}
+            chosen = {name: given.get(name, "") for name in ("org", "chats")}
+            query = {"token": self._token, **chosen, "origin": request.origin or ""}
             return redirect(f"setup?{urlencode(query)}", 303)
+        chats = bool(given.get("chats"))
         if "org" not in given:
-            return self._page("owner.html", token=self._token)
+            return self._page("owner.html", token=self._token, chats=chats)
         organisation = read_organisation(given["org"], self._settings.github_web_url)
         if organisation is None:
-            return self._page("owner.html", 400, token=self._token, unreadable=given["org"])
-        return self._confirmation(organisation, self._address(given.get("origin", "")))
+            return self._page("owner.html", 400, token=self._token, unreadable=given["org"], chats=chats)
+        return self._confirmation(organisation, self._address(given.get("origin", "")), chats)
 
-    def _confirmation(self, organisation: str, address: str) -> ResponseReturnValue:
+    def _confirmation(self, organisation: str, address: str, chats: bool) -> ResponseReturnValue:
         _remember_browser(address)  # Done now, in case the page that first shows the result never arrives.
         attempt = Attempt.begin(organisation, self._token)
-        manifest = manifest_for(self._settings, attempt, f"{address}/setup")
+        manifest = manifest_for(self._settings, attempt, f"{address}/setup", for_chats=chats)
         return self._page(
             "register.html", attempt=attempt, manifest=manifest, manifest_json=json.dumps(manifest), token=self._token
         )
