@@ -57,7 +57,6 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
     page.add_app_template_global(_sentence, "tr")
     page.add_app_template_global(_link, "link")
     page.add_app_template_global(current_language)
-    page.add_app_template_global(MCP_PATH, "MCP_PATH")
 
     @page.after_request
     def keep_private(response: Response) -> Response:
@@ -147,7 +146,7 @@ class _Flow:
 
     def _done(self, registered: Registered, unused: Attempt | None = None) -> ResponseReturnValue:
         path, running = credentials_path(self._settings), self._runtime.credentials is not None
-        return self._page("done.html", app=registered, path=path, running=running, attempt=unused)
+        return self._page("done.html", app=registered, path=path, running=running, attempt=unused, mcp=MCP_PATH)
 
     def _page(self, template: str, status: int = 200, **values: Any) -> ResponseReturnValue:
         return render_template(template, settings=self._settings, **values), status
