@@ -7,14 +7,14 @@ race therefore all take the same path.
 import shlex
 from dataclasses import replace
 
-from bot.core.refusal import RefusalError
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.cycle import appending, landing, trees
 from bot.cycle.model import SUBJECT, Attempt, Cycle, Phase
 from bot.cycle.report import listed, report
 from bot.cycle.store import Store, require
 from bot.cycle.trees import Tree
 from bot.language import N_, tr
-from bot.render.outcome import Outcome
+from bot.render.outcome import Outcome, as_refusal
 
 _MOST_PUSHES = 5
 
@@ -34,7 +34,7 @@ def apply(tree: Tree, store: Store, to: str | None) -> Outcome:
             _refuse_if_stale(tree, cycle, tip)
             branch = to or cycle.branch
             lease = tip if branch == cycle.branch else _lease(tree, cycle, branch, tip)
-            commit = tree.write(tip, {change.path: change.after for change in cycle.changes}, _message(cycle))
+            commit = tree.write(tip, {change.path: change.after for change in cycle.changes}, _message(cycle), lease)
             store.save(cycle := replace(cycle, attempts=(*cycle.attempts, Attempt(commit, tip, branch, cycle.blobs))))
             if _push(tree, cycle, commit, branch, lease):
                 return _confirm(tree, store, cycle, to)
@@ -58,7 +58,7 @@ def _read_back(tree: Tree, store: Store, cycle: Cycle, tip: str, to: str | None)
     commit, blobs = landing.landed(tree, cycle, tip), cycle.blobs
     now = trees.blob_ids(tree, tip, blobs)
     if commit or now == blobs:
-        return _end(store, cycle, commit, [path for path in blobs if now.get(path) != blobs[path]])
+        return _end(tree, store, cycle, commit, [path for path in blobs if now.get(path) != blobs[path]])
     sent = [each for each in cycle.attempts if each.branch == to != cycle.branch and each.blobs == blobs]
     head = to and sent and landing.fetched_tip(tree, cycle, to)
     if not head or not (commit := next((each.commit for each in sent if landing.arrived(tree, each, head)), None)):
@@ -72,14 +72,15 @@ def _confirm(tree: Tree, store: Store, cycle: Cycle, to: str | None) -> Outcome:
     try:
         if done := _read_back(tree, store, cycle, landing.live_tip(tree, cycle), to):
             return done
-    except RefusalError as refusal:
+    except (RefusalError, UnreadableError) as error:
+        refusal = as_refusal(error)
         refusal.mutation = "PERFORMED"
-        raise
+        raise refusal from None
     cause = tr("The push was accepted, but the remote does not show the files.")
     raise RefusalError("UNVERIFIED", cause, tr("Run this again; the work is still staged."), mutation="PERFORMED")
 
 
-def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Outcome:
+def _end(tree: Tree, store: Store, cycle: Cycle, commit: str | None, changed_since: list[str]) -> Outcome:
     paths = [change.path for change in cycle.changes]
     copy = store.end(cycle, "applied")
     said = tr("{branch} needed no new commit.", branch=cycle.branch)
@@ -89,7 +90,8 @@ def _end(store: Store, cycle: Cycle, commit: str | None, changed_since: list[str
         said + " " + tr("The cycle is idle."),
         listed(tr("Read back from the remote"), paths),
         listed(tr("Changed again by later commits"), changed_since),
-        tr("Your checkout was not touched; pull to see the result. The cycle's work is kept in {folder}", folder=copy),
+        tr("Your checkout was not touched; pull to see the result.") if tree.root else "",
+        store.about(copy),
     ]
     return report(None, blocks, commit=commit, files=paths, changed_since=changed_since, copy=copy)
 
@@ -146,14 +148,17 @@ def _lease(tree: Tree, cycle: Cycle, branch: str, tip: str) -> str | None:
 
 
 def _is_merged_cycle_commit(tree: Tree, head: str, tip: str) -> bool:
-    """Whether `head` is an earlier cycle's single commit, whose files have since been merged into `tip`."""
-    parents, message = tree.parents_and_message(head)
-    if not message.startswith(f"{SUBJECT}\n") or len(parents) != 1 or not tree.is_ancestor(parents[0], tip):
-        return False
-    changed = tree.listing(parents[0]).items() ^ tree.listing(head).items()
+    """Whether `head` holds nothing but earlier cycles' commits, whose files have since been merged into `tip`."""
+    base = head
+    while base == head or not tree.is_ancestor(base, tip):
+        parents, message = tree.parents_and_message(base)
+        if not message.startswith(f"{SUBJECT}\n") or not parents:
+            return False
+        base = parents[0]
+    changed = tree.listing(base).items() ^ tree.listing(head).items()
     paths = {path for path, entry in changed if entry.mode != trees.FOLDER}
     blobs = trees.blob_ids(tree, head, paths)
-    return len(blobs) == len(paths) > 0 and landing.first_holding(tree, parents[0], tip, blobs) is not None
+    return len(blobs) == len(paths) > 0 and landing.first_holding(tree, base, tip, blobs) is not None
 
 
 def _push(tree: Tree, cycle: Cycle, commit: str, branch: str, lease: str | None) -> bool:

@@ -51,10 +51,11 @@ def shown(data: bytes) -> str | None:
         return None
 
 
-def read_bytes(file: str | bytes) -> bytes:
+def read_bytes(root: Path | None, file: str | bytes) -> bytes:
     """Reads a file that was named at the command line. Content that was given in its place is returned as it is."""
     if isinstance(file, bytes):
         return file
+    _require_checkout(root)
     try:
         return sys.stdin.buffer.read() if file == "-" else Path(os.path.expanduser(file)).read_bytes()  # noqa: PTH111
     except OSError as error:
@@ -63,11 +64,11 @@ def read_bytes(file: str | bytes) -> bytes:
         raise RefusalError("ERROR", cause, advice) from None
 
 
-def read_text(file: str | bytes) -> str:
+def read_text(root: Path | None, file: str | bytes) -> str:
     """Reads an output, a turn or an entry for a history."""
     source = "`text`" if isinstance(file, bytes) else tr("standard input") if file == "-" else file
     try:
-        text = as_text(read_bytes(file))
+        text = as_text(read_bytes(root, file))
     except ValueError as error:
         cause = tr("What was given in {source} is not text.", source=source)
         raise RefusalError("ERROR", cause, words(error)) from None
@@ -77,14 +78,21 @@ def read_text(file: str | bytes) -> str:
     return text
 
 
-def split_pair(option: str, pair: str) -> tuple[str, str]:
+def split_pair(root: Path | None, option: str, pair: str) -> tuple[str, str]:
     """Splits `DEST=FILE`. Either side may contain `=`, so a split whose FILE exists is preferred."""
+    _require_checkout(root)
     splits = [(pair[:at], pair[at + 1 :]) for at in range(1, len(pair) - 1) if pair[at] == "="]
     if not splits:
         cause = tr("`{option} {pair}` is not of the form DEST=FILE.", option=option, pair=pair)
         advice = tr("Write {option} DEST=FILE, where DEST is the path in the repository.", option=option)
         raise RefusalError("ERROR", cause, advice)
     return next((split for split in splits if os.path.lexists(split[1])), splits[0])
+
+
+def _require_checkout(root: Path | None) -> None:
+    """With no checkout this runs on a server, whose files are not the user's."""
+    if root is None:
+        raise RefusalError("ERROR", tr("No file can be read here."), tr("Give the text itself."))
 
 
 def destination(root: Path | None, typed: str) -> str:

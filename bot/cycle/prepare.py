@@ -1,9 +1,12 @@
 """Opening a cycle: `prepare` pins a commit and copies the files to read, and `start` makes that pin final."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from itertools import takewhile
+from pathlib import PurePosixPath
 
 from bot.core.config.context import CONTEXT_PATH, Context, Section, read_context, reading_order
 from bot.core.config.yaml_file import FileError
@@ -33,6 +36,7 @@ def prepare(
             "Use one of its names, or add this one under `participants` and push it to {branch}.", branch=branch
         )
         taking_part = tuple(dict.fromkeys(inputs.participant(name, known, advice, CONTEXT_PATH) for name in names))
+        listing = tree.listing(pin, *_folders(context, taking_part, records)) if tree.root is None else listing
         files = {path for path, entry in listing.items() if entry.mode not in (trees.FOLDER, trees.SUBMODULE)}
         documents = _documents(tree, pin, listing, reading_order(context, files, taking_part, records), where)
         name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{os.urandom(2).hex()}"
@@ -92,6 +96,14 @@ def _context(tree: Tree, pin: str, listing: Listing, where: str) -> Context:
     except FileError as error:
         cause = tr("{file} on {where} is invalid, {error}", file=CONTEXT_PATH, where=where, error=words(error))
         raise RefusalError("ERROR", cause, tr("Correct it, push, and prepare again."), line=error.line) from None
+
+
+def _folders(context: Context, names: Sequence[str], records: Sequence[str]) -> list[str]:
+    """Where the wanted files lie, so that the rest of a large repository need not be listed. Empty if anywhere."""
+    patterns = [pattern for section in reading_order(context, (), names, records) for pattern in section.missing]
+    parts = [PurePosixPath(pattern.lstrip("/")).parts for pattern in patterns]
+    folders = ["/".join(takewhile(lambda part: not re.search(r"[*?\[\\]| $", part), each)) for each in parts]
+    return (folders or [CONTEXT_PATH]) if all(folders) else []
 
 
 def _documents(tree: Tree, pin: str, listing: Listing, sections: list[Section], where: str) -> tuple[Document, ...]:

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
-from bot.cycle import inputs
+from bot.cycle import copies, inputs
 from bot.cycle.model import OWNER, Cycle, Document, Mode, Phase, Speech
 from bot.cycle.report import document_blocks, listed, pinned, report
 from bot.cycle.store import Store, require
@@ -24,6 +24,9 @@ _STARTED = (Phase.RUNNING, Phase.STAGED)
 
 def read(tree: Tree, store: Store, name: str | None, records: Sequence[str]) -> Outcome:
     """Gives the turns so far, with the files of `name` if there is one. With `records` alone, it gives only those."""
+    if (kept := copies.named(store, records)) is not None:
+        blocks = document_blocks(kept) or [tr("That cycle ended with no work in it.")]
+        return report(store.load(), blocks, files=[asdict(each) for each in kept])
     cycle = require(store, "read", *_STARTED)
     name = None if name is None else _speaker(cycle, name)
     head = tr("From {pin}.", pin=pinned(cycle))
@@ -78,7 +81,7 @@ def _records(tree: Tree, cycle: Cycle, typed: Sequence[str]) -> list[Document]:
 def say(tree: Tree, store: Store, name: str, file: str | bytes) -> Outcome:
     """Adds a turn. `file` is read as `submit` reads it."""
     _speaker(require(store, "say", *_STARTED), name)
-    text = inputs.read_text(file)
+    text = inputs.read_text(tree.root, file)
     with store.locked():
         cycle = require(store, "say", *_STARTED)
         name = _speaker(cycle, name)
@@ -91,7 +94,7 @@ def submit(tree: Tree, store: Store, name: str, file: str | bytes) -> Outcome:
     """`file` is a name as typed at the command line, or the output itself."""
     # Refuse before waiting for standard input, and do not hold the lock while waiting.
     _taking_part(require(store, "submit", *_STARTED), name)
-    text = inputs.read_text(file)
+    text = inputs.read_text(tree.root, file)
     with store.locked():
         cycle = require(store, "submit", *_STARTED)
         name = _taking_part(cycle, name)

@@ -4,13 +4,14 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.core.config.context import CONTEXT_PATH
 from bot.core.refusal import RefusalError
 from bot.cycle import appending, diffs, inputs, landing, trees, updating
-from bot.cycle.model import Change, Cycle, Phase, Staged
-from bot.cycle.report import listed, report
+from bot.cycle.model import Change, Cycle, Document, Phase, Staged
+from bot.cycle.report import document_blocks, listed, report
 from bot.cycle.store import Store, require
 from bot.cycle.trees import Listing, Tree
-from bot.language import tr
+from bot.language import N_, tr
 from bot.render.outcome import Outcome
 
 Pair = str | tuple[str, bytes]  # DEST=FILE as typed at the command line, or a destination and its content
@@ -43,7 +44,7 @@ def stage(tree: Tree, store: Store, request: Request) -> Outcome:
         kept = {change.path for change in staged.changes}
         dropped = [change for change in cycle.changes if change.path not in kept]
         store.save(cycle := replace(cycle, staged=staged, unstaged=(*cycle.unstaged, *dropped)))
-    return _report(tree, cycle, staged, [change.path for change in dropped], merged)
+    return _report(cycle, staged, [change.path for change in dropped], merged)
 
 
 def _refuse_if_landed(tree: Tree, cycle: Cycle) -> None:
@@ -74,15 +75,18 @@ def _requested(tree: Tree, cycle: Cycle, request: Request) -> tuple[Staged, list
     merged = []
     for option, pairs in (("--add", request.adds), ("--update", request.updates), ("--append", request.appends)):
         for pair in pairs:
-            typed, file = inputs.split_pair(option, pair) if isinstance(pair, str) else pair
+            typed, file = inputs.split_pair(tree.root, option, pair) if isinstance(pair, str) else pair
             path = inputs.destination(tree.root, typed)
+            _refuse_if_reserved(tree, cycle, path)
             _refuse_overlap(path, changes)
             listing = bases.get(path, pin)
             if option == "--append":
                 history = _before(tree, listing, path, new=path not in listing)
                 change = appending.appended(path, history, _entry(tree, cycle, path, file))
             else:
-                change = Change(path, _before(tree, listing, path, new=option == "--add"), inputs.read_bytes(file))
+                change = Change(
+                    path, _before(tree, listing, path, new=option == "--add"), inputs.read_bytes(tree.root, file)
+                )
             if bases.pop(path, None) is None and option == "--update":
                 as_given, change = change, updating.keeping_results(tree, cycle, change, file)
                 if change != as_given:
@@ -98,7 +102,7 @@ def _entry(tree: Tree, cycle: Cycle, path: str, file: str | bytes) -> str:
     if tree.checked_out(cycle.pin, path, file) is not None:
         cause = tr("{path} would be appended to itself.", path=path)
         raise RefusalError("ERROR", cause, tr("Give --append a file with only the new lines, or use --update."))
-    return inputs.read_text(file)
+    return inputs.read_text(tree.root, file)
 
 
 def _resolved(tree: Tree, pair: str) -> tuple[str, Listing]:
@@ -107,6 +111,13 @@ def _resolved(tree: Tree, pair: str) -> tuple[str, Listing]:
         cause = tr("`--resolved {pair}` is not DEST=COMMIT with a known commit.", pair=pair)
         raise RefusalError("ERROR", cause, tr("Copy it from the refusal of `stage`."))
     return inputs.destination(tree.root, path), tree.listing(commit)
+
+
+def _refuse_if_reserved(tree: Tree, cycle: Cycle, path: str) -> None:
+    if tree.is_reserved(cycle.pin, path):
+        said = N_("{path} is in `.github/`, or linked from there. A chat may write only {file} there.")
+        cause = tr(said, path=path, file=CONTEXT_PATH)
+        raise RefusalError("ERROR", cause, tr("Stage again without it, and change it in a pull request."))
 
 
 def _refuse_overlap(path: str, earlier: list[Change]) -> None:
@@ -138,7 +149,7 @@ def _onto(tree: Tree, cycle: Cycle, change: Change, tip: str, listing: Listing) 
         return moved
     path = change.path
     resolved = shlex.quote(f"{path}={tip[:12]}")
-    advice = tr("Stage again with another destination for it, or without it.")
+    advice, shown = tr("Stage again with another destination for it, or without it."), ""
     if not (problem := trees.obstacle(listing, path)):
         theirs = trees.content(tree, listing, path)
         if theirs in (change.before, change.after):
@@ -152,25 +163,35 @@ def _onto(tree: Tree, cycle: Cycle, change: Change, tip: str, listing: Listing) 
             )
         elif change.before is None:
             problem = tr("someone else added a file of that name")
-        elif (merged := tree.merge(change.before, change.after, theirs)) is not None:
-            return Change(path, theirs, merged)
         else:
-            problem = tr("the two edits conflict")
+            try:
+                if (merged := tree.merge(change.before, change.after, theirs)) is not None:
+                    return Change(path, theirs, merged)
+                problem = tr("the two edits conflict")
+            except trees.CannotMergeError as error:
+                problem = str(error)
             advice = tr(
                 "Work the branch's version (git show {object}) into your file, then repeat the whole stage "
                 "command with --onto-tip --resolved {resolved}",
                 object=shlex.quote(f"{tip[:12]}:{path}"),
                 resolved=resolved,
             )
+            if not tree.root:  # A chat has no other way to read a file that is newer than the pin.
+                shown = "\n\n" + document_blocks([Document(tip[:7], None, path, inputs.shown(theirs))])[0]
+                advice = tr(
+                    "Work the branch's version, shown above, into your text, then repeat the whole stage command "
+                    "with --onto-tip --resolved {resolved}",
+                    resolved=resolved,
+                )
     cause = tr("{path} cannot be merged onto {tip}: {problem}.", path=path, tip=tip[:7], problem=problem)
-    raise RefusalError("BLOCKED_STALE_STATE", cause, advice, conflicts=[path], tip=tip)
+    raise RefusalError("BLOCKED_STALE_STATE", cause + shown, advice, conflicts=[path], tip=tip)
 
 
-def _report(tree: Tree, cycle: Cycle, staged: Staged, dropped: list[str], merged: list[str]) -> Outcome:
+def _report(cycle: Cycle, staged: Staged, dropped: list[str], merged: list[str]) -> Outcome:
     added = [change.path for change in staged.changes if change.before is None and not change.entry]
     updated = [change.path for change in staged.changes if change.before is not None and not change.entry]
     appended = [change.path for change in staged.changes if change.entry]
-    diff = "".join(diffs.diff(tree, change) for change in staged.changes)
+    diff = "".join(diffs.diff(change) for change in staged.changes)
     blocks = [
         listed(tr("New confirmed records"), added),
         listed(tr("Updates to state and learning"), updated),

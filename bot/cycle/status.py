@@ -3,14 +3,16 @@
 from dataclasses import asdict
 from typing import NamedTuple
 
-from bot.core.refusal import RefusalError
+from bot.core.refusal import RefusalError, UnreadableError
 from bot.cycle import landing
 from bot.cycle.model import Cycle, Phase
 from bot.cycle.report import listed, pinned, report
 from bot.cycle.store import Store, require
 from bot.cycle.trees import Tree
 from bot.language import N_, tr
-from bot.render.outcome import Outcome
+from bot.render.outcome import Outcome, as_refusal
+
+_MOST_COPIES_NAMED = 5
 
 
 class Pushed(NamedTuple):
@@ -22,7 +24,9 @@ class Pushed(NamedTuple):
 
 def status(tree: Tree, store: Store) -> Outcome:
     if not (cycle := store.load()):
-        return report(None, [tr("Phase: idle. No cycle is open.")], in_repository=[], only_here=[])
+        title = tr("Copies of the last cycles, for handoff cycle read --record")
+        blocks = [tr("Phase: idle. No cycle is open."), listed(title, store.copies()[:_MOST_COPIES_NAMED])]
+        return report(None, blocks, in_repository=[], only_here=[])
     pushed = _pushed(tree, cycle)
     staged = [change.path for change in cycle.changes]
     there = list(dict.fromkeys(document.path for document in cycle.documents))
@@ -76,7 +80,7 @@ def discard(tree: Tree, store: Store) -> Outcome:
         pushed = _pushed(tree, cycle)
         copy = store.end(cycle, "discarded")
     warning = pushed.note and pushed.note + " " + tr("Discarding takes nothing back from the remote.")
-    blocks = [tr("Discarded the cycle. A copy of its work is in {folder}", folder=copy), warning]
+    blocks = [tr("Discarded the cycle.") + " " + store.about(copy), warning]
     return report(None, blocks, copy=copy, pushed_to=pushed.branch, note=pushed.note or None)
 
 
@@ -88,9 +92,9 @@ def _pushed(tree: Tree, cycle: Cycle) -> Pushed:
             note = N_("The staged files have already reached {branch}, as {commit}.")
             return Pushed(cycle.branch, tr(note, branch=cycle.branch, commit=commit[:7]))
         attempt = landing.proposal(tree, cycle)
-    except RefusalError as refusal:
+    except (RefusalError, UnreadableError) as error:
         note = N_("It is unknown whether commit {commit} arrived. {cause}")
-        return Pushed(None, tr(note, commit=cycle.attempts[-1].commit[:7], cause=refusal.cause))
+        return Pushed(None, tr(note, commit=cycle.attempts[-1].commit[:7], cause=as_refusal(error).cause))
     if not attempt:
         return Pushed()
     branch, commit = attempt.branch, attempt.commit[:7]

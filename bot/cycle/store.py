@@ -19,6 +19,14 @@ class Store(Protocol):
     def end(self, cycle: Cycle, outcome: str) -> str:
         """Ends the cycle, and returns where a copy of its work is kept."""
 
+    def about(self, copy: str) -> str:
+        """Tells the user how to get at that copy."""
+
+    def copies(self) -> list[str]:
+        """The names of the copies that only `read` can show, newest first."""
+
+    def copy(self, name: str) -> Cycle | None: ...
+
 
 def require(store: Store, step: str, *phases: Phase) -> Cycle:
     cycle = store.load()

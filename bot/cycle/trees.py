@@ -31,6 +31,10 @@ class RejectedError(Exception):
     """The remote would not take a push. The message is its reason."""
 
 
+class CannotMergeError(Exception):
+    """Two edits could not even be tried together. The message says why."""
+
+
 class Tree(Protocol):
     @property
     def root(self) -> Path | None:
@@ -45,7 +49,7 @@ class Tree(Protocol):
         """Makes a commit and its history readable."""
 
     def listing(self, commit: str, *paths: str) -> Listing:
-        """A commit's entries, folders included. Given paths, it may leave the others out."""
+        """A commit's entries, folders included. Given paths, it may leave out what is not at or under one."""
 
     def read(self, commit: str, files: Listing) -> dict[str, bytes]:
         """Many files at once. Symlinks are followed, and left out if they lead to no file in the commit."""
@@ -63,7 +67,10 @@ class Tree(Protocol):
         """Those on the first-parent line from `since` to `tip` that change these paths, oldest first."""
 
     def edits(self, tip: str, path: str, subject: str) -> list[tuple[str | None, bool]]:
-        """For each commit to the file with this subject, newest first: its parent, and whether it only added lines."""
+        """For each commit to the file with this subject, newest first: its parent, and whether it only added lines.
+
+        The list may stop after the first that did more.
+        """
 
     def checked_out(self, pin: str, path: str, file: str | bytes | None = None) -> bytes | None:
         """The newest version of `path` that the checkout shares with the pin, or None if there is no checkout.
@@ -71,14 +78,16 @@ class Tree(Protocol):
         Given a `file`, only a checkout whose copy of `path` is that very file counts.
         """
 
-    def merge(self, base: bytes, ours: bytes, theirs: bytes) -> bytes | None: ...
+    def is_reserved(self, pin: str, path: str) -> bool:
+        """Whether this path is one of GitHub's settings that the cycle must not write."""
 
-    def diff(self, before: bytes, after: bytes) -> bytes: ...
+    def merge(self, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
+        """None on a conflict. Raises CannotMergeError."""
 
     def is_branch_name(self, name: str) -> bool: ...
 
-    def write(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
-        """Makes a commit that is on no branch yet. A file that was there keeps its mode."""
+    def write(self, parent: str, files: Mapping[str, bytes], message: str, lease: str | None) -> str:
+        """Makes a commit for `push` to put in the place of `lease`. A file that was there keeps its mode."""
 
     def push(self, remote: str, commit: str, branch: str, lease: str | None) -> bool:
         """Moves the branch if it is still at `lease` (None: absent), or returns False. Raises RejectedError."""

@@ -148,7 +148,7 @@ class Api:
         except NotFoundError:
             return None
 
-    def pages(self, path: str, under: str | None = None, **query: str | int) -> Iterator[Any]:
+    def pages(self, path: str, /, under: str | None = None, **query: str | int) -> Iterator[Any]:
         """Every item of a list, fetched as it is consumed. `under` names the list within an object.
 
         Only the query of a link is followed. Its path is `/repositories/ID/…`, which some proxies refuse.

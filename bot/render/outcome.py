@@ -32,7 +32,7 @@ class Outcome:
 
     @classmethod
     def of_failure(cls, error: RefusalError | UnreadableError | OSError) -> Self:
-        refusal = _blaming_the_sandbox(_as_refusal(error))
+        refusal = _blaming_the_sandbox(as_refusal(error))
         lines = [f"MUTATION = {refusal.mutation}", refusal.cause, tr("Next: {step}", step=refusal.next_step)]
         details = {"mutation": refusal.mutation, "error": refusal.cause, "next": refusal.next_step}
         return cls.of(refusal.status, lines, details | refusal.details)
@@ -59,7 +59,7 @@ def whole_call(call: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcom
     return guarded
 
 
-def _as_refusal(error: RefusalError | UnreadableError | OSError) -> RefusalError:
+def as_refusal(error: RefusalError | UnreadableError | OSError) -> RefusalError:
     if isinstance(error, UnreadableError):
         cause = tr("{sentence}.", sentence=error)
         return RefusalError("UNVERIFIED", cause, tr("Check the network and your token, then try again."))

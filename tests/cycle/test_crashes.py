@@ -8,10 +8,10 @@ import subprocess
 
 import pytest
 
-from tests.cycle.world import OURS
+from tests.cycle.world import OURS, only_in_a_clone
 from tests.harness import HANDOFF
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+pytestmark = [only_in_a_clone, pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 KILL = "kill -9 $PPID; exit 1"
 # A kill at a call that only reads objects, or writes a blob or a tree, is the same as a kill at the next one.
 STEPS = """case $3 in

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.cycle.world import OURS, STATE
+from tests.cycle.world import OURS, STATE, only_in_a_clone
 from tests.git import git
 
 STALE = "BLOCKED_STALE_STATE"
@@ -19,6 +19,7 @@ def whole_cycle(world, option, path, file):
 
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["this worktree", "another worktree"])
+@only_in_a_clone
 def test_the_checkouts_copy_is_merged_with_the_last_result(world, elsewhere):
     root = world.folder / "second" if elsewhere else world.clone
     git(world.clone, "worktree", "add", "-q", "--detach", world.folder / "second")
@@ -28,6 +29,7 @@ def test_the_checkouts_copy_is_merged_with_the_last_result(world, elsewhere):
     assert world.show("ops/state.md").decode() == OURS + "step 10\n"
 
 
+@only_in_a_clone
 def test_the_checkouts_copy_can_grow_from_cycle_to_cycle_without_a_pull(world):
     for text in (OLD + "1\n", OLD + "1\n2\n"):
         (world.clone / HISTORY).write_text(text)
@@ -47,6 +49,7 @@ def test_a_result_is_undone_only_on_purpose(world):
     assert world.show(HISTORY).decode() == OLD + "Second.\n"
 
 
+@only_in_a_clone
 def test_a_text_edited_from_the_stale_checkout_cannot_drop_the_last_result(world):
     whole_cycle(world, "--update", "ops/state.md", world.file(STATE + "Decided: monthly\n"))
     world.begin()
@@ -91,10 +94,11 @@ def test_a_proposed_entry_that_was_merged_among_others_is_not_written_twice(runn
     assert running.tip() == merged
 
 
-def test_entries_that_cannot_be_appended(world):
+def test_entries_that_cannot_be_appended(world, place):
     world.rival({"image": bytes(range(256)), "sjis.md": "これまでの決定の記録です。\n".encode("cp932")})
     world.begin()
-    assert "itself" in world.refusal("stage", "--append", f"{HISTORY}={HISTORY}")
+    if place == "clone":
+        assert "itself" in world.refusal("stage", "--append", f"{HISTORY}={HISTORY}")
     assert "empty" in world.refusal("stage", "--append", f"{HISTORY}=-", stdin="\n")
     assert "is a folder" in world.refusal("stage", "--append", "records=-", stdin="x")
     assert "not text" in world.refusal("stage", "--append", "image=-", stdin="x")

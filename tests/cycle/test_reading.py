@@ -1,7 +1,7 @@
 import pytest
 
 from bot.cli.cycle import cycle
-from tests.cycle.world import CONTEXT
+from tests.cycle.world import CONTEXT, only_in_a_clone
 from tests.git import git
 
 
@@ -34,7 +34,7 @@ def test_links_are_followed_and_binary_files_are_only_named(world):
 @pytest.mark.parametrize(
     ("files", "options", "said"),
     [
-        ({CONTEXT: None}, (), "Commit and push it"),
+        ({CONTEXT: None}, (), "ommit and push"),
         ({CONTEXT: "entry: [README.md]\nrule: [a]\n"}, (), "line 2: unknown key `rule`"),
         ({"ops/state.md": None}, (), "ops/state.md (state)"),
         ({}, ("--record", "records/none.md"), "records/none.md"),
@@ -49,6 +49,7 @@ def test_a_refused_prepare_keeps_the_earlier_one(world, files, options, said):
     assert world.run("status")["pin"] == world.first
 
 
+@only_in_a_clone
 def test_a_remote_that_is_unreachable_or_missing(world):
     world.run("prepare")
     world.remote.rename(world.folder / "away")
@@ -71,9 +72,9 @@ def test_the_pin_must_be_live_at_start_and_holds_afterwards(world):
 @pytest.mark.parametrize(("mode", "offline"), [("batch", "OK"), ("interactive", "UNVERIFIED")])
 def test_only_interactive_reads_need_the_remote(world, mode, offline):
     world.begin("--mode", mode)
-    away = world.remote.rename(world.folder / "away")
+    reconnect = world.cut_off()
     assert ("You judge" in str(world.run("read", "judge", expect=offline))) == (offline == "OK")
-    away.rename(world.remote)
+    reconnect()
     assert "You judge" in str(world.run("read", "judge"))
 
 
@@ -108,6 +109,7 @@ def test_a_bad_submission_keeps_the_earlier_one(running):
     assert running.run("status")["submissions"] == {"judge": "A verdict.\n"}
 
 
+@only_in_a_clone
 def test_a_damaged_state_file_is_named_and_left_alone(staged):
     (file,) = staged.folder.glob("state/*/cycle.json")
     whole = file.read_text()
@@ -117,5 +119,6 @@ def test_a_damaged_state_file_is_named_and_left_alone(staged):
         assert file.read_text() == damaged
 
 
+@only_in_a_clone
 def test_every_help_has_an_example(world):
     assert all("Example:" in world.invoke(*words, "--help").stdout for words in [(), *zip(cycle.commands)])

@@ -1,7 +1,5 @@
 """Conversations, and what is replaced along the way."""
 
-from pathlib import Path
-
 TURNS = [("owner", "上限は日ごとですか。"), ("judge", "月ごとです。"), ("critic", "根拠は。"), ("judge", "規則です。")]
 
 
@@ -26,7 +24,7 @@ def test_an_interrupted_conversation_resumes_and_ends_in_one_commit(world):
     done = world.run("反映開始")
     assert world.our_commits() == [done["commit"]]
     assert world.show("records/old.md").decode() == "An old record.\n月ごと。\n"
-    kept = Path(done["copy"], "turns.md").read_text()
+    kept = world.kept(done["copy"])["turns.md"]
     assert all(text in kept for _, text in TURNS)
 
 
@@ -47,8 +45,8 @@ def test_a_record_is_read_at_the_pin(running):
 def test_replaced_outputs_are_kept(running):
     running.run("submit", "judge", stdin="Second.")
     running.run("submit", "judge", stdin="Third.")
-    copy = Path(running.run("discard")["copy"])
-    assert [file.read_text() for file in sorted(copy.glob("**/judge.md"))] == ["A verdict.\n", "Second.", "Third."]
+    kept = running.kept(running.run("discard")["copy"])
+    assert [kept[path] for path in sorted(kept)] == ["A verdict.\n", "Second.", "Third."]
 
 
 def test_prepare_says_whose_cycle_it_replaces(world):

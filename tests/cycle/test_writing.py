@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cycle.world import OURS, STATE, World
+from tests.cycle.world import OURS, STATE, World, only_in_a_clone
 from tests.git import git
 
 STALE = "BLOCKED_STALE_STATE"
@@ -34,7 +34,7 @@ def test_apply_makes_one_commit_on_the_live_tip_and_leaves_the_checkout_alone(wo
     assert checkout() == before
 
 
-def test_bad_destinations_and_files_leave_the_stage_as_it_was(staged):
+def test_bad_destinations_and_files_leave_the_stage_as_it_was(staged, place):
     staged.run("discard")
     staged.rival({"link": "ops"}, mode="120000")
     staged.begin()
@@ -47,12 +47,13 @@ def test_bad_destinations_and_files_leave_the_stage_as_it_was(staged):
         ".git/config": ".git",
         "a/.GIT/x": ".git",
         "link/x": "link is a symbolic link",
-        "out/x": "symbolic link",
         "ops": "is a folder",
         "new/": "names a folder",
         "README.md/x": "README.md is a file",
         "records/old.md": "never overwrites",
     }
+    if place == "clone":
+        cases["out/x"] = "symbolic link"
     for path, said in cases.items():
         assert said in staged.refusal("stage", "--add", f"{path}={file}")
     assert "twice" in staged.refusal("stage", "--add", f"a={file}", "--update", f"./a={file}")
@@ -107,17 +108,13 @@ def test_a_conflict_is_settled_by_naming_the_commit_that_was_taken_in(staged):
 @pytest.mark.parametrize(("path", "status", "commits"), [("other.md", "OK", 1), ("ops/state.md", STALE, 0)])
 def test_a_push_that_lands_between_the_check_and_ours(staged, path, status, commits):
     theirs = staged.rival({path: "Theirs.\n"}, branch="waiting")
-    move = f'"$GIT" -C "{staged.remote}" update-ref refs/heads/main {theirs} {staged.first} 2>/dev/null'
-    os.environ["PATH"] = staged.wrapped_git(f'[ "$3" = push ] && {move}\nexec "$GIT" "$@"')
+    staged.move_before_push(theirs)
     staged.run("apply", expect=status)
     assert (staged.show(path), len(staged.our_commits())) == (b"Theirs.\n", commits)
 
 
-def test_a_protected_branch_is_reached_through_a_squash_merge_twice(staged):
-    hook = staged.remote / "hooks/update"
-    hook.parent.mkdir()
-    hook.write_text('#!/bin/sh\n[ "$1" != refs/heads/main ]\n')
-    hook.chmod(0o755)
+def test_a_protected_branch_is_reached_through_a_squash_merge_again_and_again(staged):
+    staged.protect()
     assert "--to" in staged.refusal("apply")
     commit = staged.run("apply", "--to", "results")["commit"]
     assert staged.run("apply", "--to", "results")["commit"] == commit == staged.tip("results")
@@ -127,20 +124,26 @@ def test_a_protected_branch_is_reached_through_a_squash_merge_twice(staged):
     staged.rival({"ops/state.md": "Edited after the merge.\n"})
     result = staged.run("apply")
     assert (result["phase"], result["changed_since"]) == ("idle", ["ops/state.md"])
-    staged.begin()
-    staged.run("stage", "--add", f"records/2.md={staged.file('Two.')}")
-    staged.run("apply", "--to", "results")
-    assert git(staged.remote, "rev-parse", "results^") == staged.tip()
+    for path in ("records/2.md", "records/3.md"):
+        staged.begin()
+        for text in ("Draft.", "Final."):
+            staged.run("stage", "--add", f"{path}={staged.file(text)}")
+            staged.run("apply", "--to", "results")
+        assert git(staged.remote, "merge-base", "main", "results") == staged.tip()
+        assert git(staged.remote, "diff", "--name-only", "main", "results") == path
+        staged.squash("results")
+        assert (staged.run("apply")["phase"], staged.show(path)) == ("idle", b"Final.")
 
 
-def test_to_replaces_only_this_cycles_own_commit(staged):
+def test_to_replaces_only_this_cycles_own_commit(staged, place):
     theirs = staged.rival({"theirs.md": "Theirs.\n"}, branch="taken")
     staged.refusal("apply", "--to", "taken", expect="BLOCKED_COLLISION")
     assert "not a valid branch" in staged.refusal("apply", "--to", "a b")
     staged.run("apply", "--to", "results")
     staged.stage(record="Second.\n")
     staged.run("apply", "--to", "results")
-    assert (len(staged.our_commits("results")), staged.show("records/new/1.md", "results")) == (1, b"Second.\n")
+    assert staged.show("records/new/1.md", "results") == b"Second.\n"
+    assert len(staged.our_commits("results")) == (1 if place == "clone" else 2)  # The server never forces.
     review = staged.rival({"review.md": "A fix.\n"}, branch="results")
     staged.stage(record="Third.\n")
     staged.refusal("apply", "--to", "results", expect="BLOCKED_COLLISION")
@@ -153,15 +156,15 @@ def test_to_replaces_only_this_cycles_own_commit(staged):
 
 def test_an_unmerged_branch_of_a_discarded_cycle_is_kept(staged):
     commit = staged.run("apply", "--to", "results")["commit"]
-    copy = Path(staged.run("discard")["copy"])
-    assert (copy / "staged/ops/state.md").read_text() == OURS
-    assert (copy / "submissions/judge.md").read_text() == "A verdict.\n"
+    kept = staged.kept(staged.run("discard")["copy"])
+    assert (kept["staged/ops/state.md"], kept["submissions/judge.md"]) == (OURS, "A verdict.\n")
     staged.begin()
     staged.stage(record="Other.\n")
     staged.refusal("apply", "--to", "results", expect="BLOCKED_COLLISION")
     assert staged.tip("results") == commit
 
 
+@only_in_a_clone
 def test_the_pin_and_the_stage_survive_garbage_collection(world):
     world.rival({"ops/state.md": "Known only to the pin.\n"})
     world.begin()
@@ -176,6 +179,7 @@ def test_the_pin_and_the_stage_survive_garbage_collection(world):
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--single-branch", "--filter=blob:none"])
+@only_in_a_clone
 def test_narrow_clones_on_another_branch(world, option):
     git(world.remote, "config", "uploadpack.allowFilter", "true")
     world.rival({"side.md": "Side.\n"}, branch="side")
@@ -188,6 +192,7 @@ def test_narrow_clones_on_another_branch(world, option):
     assert world.run("apply")["commit"] == world.tip()
 
 
+@only_in_a_clone
 def test_a_subfolder_of_a_detached_worktree_finishes_the_cycle_of_another_branch(world):
     world.rival({"side.md": "Side.\n"}, branch="side")
     world.begin("--branch", "side")
@@ -199,6 +204,7 @@ def test_a_subfolder_of_a_detached_worktree_finishes_the_cycle_of_another_branch
     assert (world.show("records/draft.md", "side"), world.tip()) == (b"Draft.\n", world.first)
 
 
+@only_in_a_clone
 def test_without_a_git_identity(staged):
     Path(os.environ["GIT_CONFIG_GLOBAL"]).write_text("[user]\nuseConfigOnly = true\n")
     assert "git config user.email" in staged.refusal("apply")
@@ -221,10 +227,10 @@ def test_a_proposal_that_was_turned_down_is_not_pushed_directly(staged):
 
 def test_what_a_later_stage_leaves_out_is_in_the_copy(staged):
     staged.run("stage", "--omit", "all of it")
-    copy = Path(staged.run("apply")["copy"])
-    assert [file.read_text() for file in copy.glob("unstaged/*/ops/state.md")] == [OURS]
+    assert staged.kept(staged.run("apply")["copy"])["unstaged/2/ops/state.md"] == OURS
 
 
+@only_in_a_clone
 def test_a_repository_with_sha_256_ids(tmp_path, world):
     world = World(tmp_path / "wide")
     world.create("--object-format=sha256")

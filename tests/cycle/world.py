@@ -6,6 +6,7 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
@@ -25,6 +26,10 @@ FILES = {
     "roles/critic/role.md": "You object.\n",
     "records/old.md": "An old record.\n",
 }
+
+# Every other test of a world runs in both places.
+only_in_a_clone = pytest.mark.parametrize("place", ["clone"])
+only_on_github = pytest.mark.parametrize("place", ["github"])
 
 
 def as_bytes(content):
@@ -108,6 +113,27 @@ class World:
     def stage(self, *options, record="New.\n", state=OURS, expect="OK"):
         files = ("--add", f"records/new/1.md={self.file(record)}", "--update", f"ops/state.md={self.file(state)}")
         return self.run("stage", *files, *options, expect=expect)
+
+    def cut_off(self):
+        """Makes the remote unreachable, and returns the function that brings it back."""
+        away = self.remote.rename(self.folder / "away")
+        return lambda: away.rename(self.remote)
+
+    def protect(self):
+        hook = self.remote / "hooks/update"
+        hook.parent.mkdir()
+        hook.write_text('#!/bin/sh\n[ "$1" != refs/heads/main ]\n')
+        hook.chmod(0o755)
+
+    def move_before_push(self, commit):
+        """Someone moves `main` there just before our first push."""
+        move = f'"$GIT" -C "{self.remote}" update-ref refs/heads/main {commit} {self.tip()} 2>/dev/null'
+        os.environ["PATH"] = self.wrapped_git(f'[ "$3" = push ] && {move}\nexec "$GIT" "$@"')
+
+    def kept(self, copy):
+        """The texts in an ended cycle's copy."""
+        files = [file for file in Path(copy).rglob("*") if file.is_file() and file.name != "cycle.json"]
+        return {str(file.relative_to(copy)): file.read_text() for file in files}
 
     def wrapped_git(self, script):
         """A PATH on which `git` is this shell script. In it, $GIT is the real one and $3 the subcommand."""

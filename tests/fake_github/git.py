@@ -44,6 +44,24 @@ class Change:
         return "\n".join(list(difflib.unified_diff(*lines, lineterm=""))[2:])
 
 
+class Special(bytes):
+    """The content of a symlink or an executable file."""
+
+    mode: str
+
+
+def with_mode(content, mode):
+    if mode == "100644":
+        return bytes(content)
+    special = Special(content)
+    special.mode = mode
+    return special
+
+
+def mode_of(content):
+    return getattr(content, "mode", "100644")
+
+
 def blob_sha(content):
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content)).hexdigest()
 
@@ -105,8 +123,23 @@ def real_commits(repository, tips):
 
 def _real_files(repository, tree):
     listing = _ask_once(repository, "ls-tree", "-rz", tree).decode(errors="replace")
-    entries = re.findall(r"\d+ blob (\w+)\t([^\0]+)\0", listing)
-    return {name: _ask_once(repository, "cat-file", "blob", blob) for blob, name in entries}
+    entries = re.findall(r"(\d+) blob (\w+)\t([^\0]+)\0", listing)
+    return {name: with_mode(_ask_once(repository, "cat-file", "blob", blob), mode) for mode, blob, name in entries}
+
+
+def real_commit(repository, parents, files, message, author, date):
+    """Writes a commit that is on no branch into a real repository, and returns its SHA."""
+
+    def data(content):
+        return b"data %d\n%b\n" % (len(content), content)
+
+    script = f"commit refs/fake/new\nmark :1\ncommitter {author} <> {date.timestamp():.0f} +0000\n".encode()
+    script += data(f"{message}\n".encode())
+    script += "".join(f"{'merge' if number else 'from'} {sha}\n" for number, sha in enumerate(parents)).encode()
+    script += b"deleteall\n"
+    script += b"".join(f"M {mode_of(each)} inline {path}\n".encode() + data(each) for path, each in files.items())
+    script += b"\nget-mark :1\n"
+    return git_bytes(repository, "fast-import", "--quiet", "--force", stdin=script).decode().strip()
 
 
 def split_tree(files):
@@ -126,6 +159,7 @@ class Store:
         self.seed = seed
         self.commits = {}  # parents always come before their children
         self.trees = {}
+        self.blobs = {}  # those that a client has sent, or seen in a tree
         self._claims = set()  # They are left out of the count that names a commit, which stored samples depend on.
 
     def add(self, parent, files, message, author, date=None, merged=None):
@@ -135,9 +169,12 @@ class Store:
                 del tree[path]
             else:
                 tree[path] = content.encode() if isinstance(content, str) else content
-        sha = hashlib.sha1(f"{self.seed} {len(self.commits) - len(self._claims)}".encode()).hexdigest()
+        sha = self.next_sha()
         self.commits[sha] = Commit(sha, tuple(filter(None, (parent, merged))), tree, message, author, date or now())
         return sha
+
+    def next_sha(self):
+        return hashlib.sha1(f"{self.seed} {len(self.commits) - len(self._claims)}".encode()).hexdigest()
 
     def find(self, name):
         """The one commit with this full or abbreviated SHA."""
@@ -151,7 +188,7 @@ class Store:
 
     def tree_sha(self, files):
         """Names a tree, and remembers it so that a client can ask for it by that name."""
-        listing = repr([(path, blob_sha(content)) for path, content in sorted(files.items())])
+        listing = repr([(path, mode_of(content), blob_sha(content)) for path, content in sorted(files.items())])
         sha = hashlib.sha1(listing.encode()).hexdigest()
         self.trees[sha] = files
         return sha

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .clock import monotonic, now
+from .clock import monotonic, now, seconds
 from .git import Store, real_claims
 from .pulls import QUEUE_PREFIX, Issue, Pull
 from .webhooks import atomic
@@ -75,10 +75,12 @@ class Repo:
         self.protections = {}
         self.rulesets = []
         self.free_and_private = False
-        self.deleted = False
+        self.deleted = self.archived = False
+        self.most_tree_entries = 100_000
         self.has_pull_requests = self.has_issues = True
         self.private_members = set()  # They have their permissions, but others see no association.
-        self.lag = {}  # by how many seconds reads of a "pull", its "comments", "reviews" or "events" trail a change
+        self.lag = {}  # the seconds by which reads of a "ref", a "pull", its "comments", "reviews" or "events" trail
+        self._moves = []  # (when, the ref, where it was before)
         self.mirrored = None
         self._statuses = {}
         self._announced = {}
@@ -99,6 +101,10 @@ class Repo:
     def refs(self):
         heads = {f"refs/heads/{name}": sha for name, sha in self.branches.items()}
         return heads | self.claims | {f"refs/pull/{number}/head": pr.head for number, pr in self.pulls.items()}
+
+    def lagging_refs(self):
+        horizon = seconds() - self.lag.get("ref", 0)
+        return self.refs() | {ref: before for at, ref, before in reversed(self._moves) if at > horizon}
 
     def resolve(self, name):
         """The commit that a branch, a ref or a SHA names, if any."""
@@ -127,6 +133,8 @@ class Repo:
     @atomic
     def move_branch(self, branch, sha, by="dev", lag=False):
         before, self.branches[branch] = self.branches.get(branch), sha
+        if "ref" in self.lag:
+            self._moves.append((seconds(), f"refs/heads/{branch}", before))
         self.gh.events.push(self, branch, before, sha, by)
         for pr in self.pulls.values():
             if (pr.base, pr.state) == (branch, "open") and before not in self.store.ancestors(sha):

@@ -61,6 +61,7 @@ def route(method, template, permission=None, callers=("installation", "user")):
             pattern = "/(?:repos/(?P<repo_name>[^/]+/[^/]+)|repositories/(?P<repo_id>[0-9]+))" + pattern
         needs = tuple(permission.split(":")) if permission else None
         ROUTES.append(Route(method, template, callers, needs, re.compile(pattern), handler))
+        ROUTES.sort(key=lambda each: each.template.endswith("/{ref}"))  # It would swallow `/{ref}/status`.
         return handler
 
     return register

@@ -70,7 +70,7 @@ class Shapes:
             "html_url": repo.url,
             "default_branch": repo.default_branch,
             "fork": repo.parent is not None,
-            "archived": False,
+            "archived": repo.archived,
             "has_issues": repo.has_issues,
             "has_pull_requests": repo.has_pull_requests,
         }

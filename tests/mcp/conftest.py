@@ -44,3 +44,9 @@ def connect(tmp_path):
             return Chat(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server))))
 
         yield start
+
+
+@pytest.fixture
+def place():
+    """Where `world` runs the cycle."""
+    return "clone"

@@ -81,10 +81,10 @@ class Clone(Git):
             version = self.file(common, path)
         return version or b""
 
-    def diff(self, before: bytes, after: bytes) -> bytes:
-        return self.run("diff", "--no-color", "--no-ext-diff", "--no-textconv", *map(self.write_blob, (before, after)))
+    def is_reserved(self, pin: str, path: str) -> bool:
+        return False
 
-    def write(self, parent: str, files: Mapping[str, bytes], message: str) -> str:
+    def write(self, parent: str, files: Mapping[str, bytes], message: str, lease: str | None) -> str:
         # Unlike `git commit`, `git commit-tree` does not read `commit.gpgSign` itself.
         sign = ["-S"] if self.maybe("config", "--type=bool", "commit.gpgSign") == "true" else []
         tree = self._write_tree(parent, files)

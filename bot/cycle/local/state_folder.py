@@ -1,10 +1,9 @@
 """A clone's one cycle as a file in the state folder, beside the copies of those that ended."""
 
-from urllib.parse import quote
-
 from pydantic import TypeAdapter
 
 from bot.core.refusal import RefusalError
+from bot.cycle.copies import files_of
 from bot.cycle.model import Cycle
 from bot.language import N_, tr
 from bot.local.git import Git
@@ -30,18 +29,9 @@ class StateFolder:
 
     def end(self, cycle: Cycle, outcome: str) -> str:
         folder = self.file.path.parent / "cycles" / f"{cycle.id}-{outcome}"
-        files = {f"staged/{change.path}": change.after for change in cycle.changes}
-        files |= {f"unstaged/{number}/{change.path}": change.after for number, change in enumerate(cycle.unstaged, 1)}
-        texts = {f"submissions/{_file_name(name)}.md": text for name, text in cycle.submissions.items()}
-        for number, output in enumerate(cycle.replaced, 1):
-            texts[f"replaced/{number}/{_file_name(output.name)}.md"] = output.text
-        texts["turns.md"] = "\n".join(f"## {turn.name}\n\n{turn.text.rstrip()}\n" for turn in cycle.turns)
-        texts["corrections.md"] = "\n\n".join(cycle.corrections)
-        texts["omitted.md"] = "\n\n".join(cycle.staged.omitted if cycle.staged else ())
-        files |= {name: text.encode(errors="backslashreplace") for name, text in texts.items() if text}
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            for name, content in files.items():
+            for name, content in files_of(cycle).items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
             self.git.maybe("update-ref", "-d", _PIN_REF)
@@ -52,6 +42,11 @@ class StateFolder:
             raise RefusalError("ERROR", cause, tr("Make that folder writable, then run this again.")) from None
         return str(folder)
 
+    def about(self, copy: str) -> str:
+        return tr("A copy of its work is in {folder}", folder=copy)
 
-def _file_name(name: str) -> str:
-    return "".join(letter if letter.isalnum() else quote(letter, safe="") for letter in name)
+    def copies(self) -> list[str]:
+        return []  # They are plain files.
+
+    def copy(self, name: str) -> Cycle | None:
+        return None

@@ -2,9 +2,10 @@
 
 import sqlalchemy as sa
 
-from bot.server.store.tables import answers, inbox, pauses, statuses, writes
+from bot.server.store.tables import answers, cycles, inbox, pauses, statuses, writes
 
 FINISHED_SECONDS = 3600  # a delivery that is repeated later costs one more job, and nothing else
+COPY_DAYS = 30  # of a cycle that has ended. An open one is never pruned.
 _DAY = 86_400
 
 
@@ -15,3 +16,4 @@ def prune(engine: sa.Engine, now: float) -> None:
         connection.execute(pauses.delete().where(pauses.c.until < now))
         connection.execute(answers.delete().where(answers.c.answered_at < now - 2 * _DAY))
         connection.execute(statuses.delete().where(statuses.c.written_at < now - 30 * _DAY))
+        connection.execute(cycles.delete().where(cycles.c.ended_at < now - COPY_DAYS * _DAY))

@@ -229,3 +229,16 @@ tokens = Table(
     Column("sign_in", Text, nullable=False),
     Column("expires_at", Double, nullable=False),
 )
+
+# A person's open cycle in a repository, which is stored nowhere else, and the copies of those that ended.
+cycles = Table(
+    "cycles",
+    metadata,
+    Column("person", BigInteger, primary_key=True),
+    Column("repository", BigInteger, primary_key=True),
+    Column("name", Text, primary_key=True),  # of a copy; empty for the open cycle
+    Column("content", Text),  # JSON with a `version`; none while no cycle is open
+    Column("ended_at", Double),
+    Column("holder", Text),  # the call that has locked the open cycle
+    Column("held_until", Double),
+)

@@ -3,8 +3,8 @@
 import base64
 from urllib.parse import quote
 
-from ..git import blob_sha, real_diff, split_tree
-from ..routing import REPO, found, route
+from ..git import blob_sha, mode_of, real_diff, split_tree
+from ..routing import REPO, ApiError, found, route
 
 MAX_INLINE_BYTES = 1024 * 1024
 MAX_DIRECTORY = 1000
@@ -14,7 +14,9 @@ MAX_COMPARED_FILES = 300
 
 @route("GET", REPO + "/git/ref/{ref}", "contents:read")
 def get_ref(ctx, ref):
-    return git_ref(ctx, f"refs/{ref}", found(ctx.repo.refs().get(f"refs/{ref}")))
+    if not ctx.repo.branches:
+        raise ApiError(409, "Git Repository is empty.")
+    return git_ref(ctx, f"refs/{ref}", found(ctx.repo.lagging_refs().get(f"refs/{ref}")))
 
 
 @route("GET", REPO + "/git/matching-refs/{ref}", "contents:read")
@@ -42,7 +44,8 @@ def get_tree(ctx, tree_sha):
         for name, item in split_tree(files).items():
             path = prefix + name
             if isinstance(item, bytes):
-                yield {"path": path, "mode": "100644", "type": "blob", "sha": blob_sha(item), "size": len(item)}
+                store.blobs[blob_sha(item)] = item
+                yield {"path": path, "mode": mode_of(item), "type": "blob", "sha": blob_sha(item), "size": len(item)}
             else:
                 yield {"path": path, "mode": "040000", "type": "tree", "sha": store.tree_sha(item)}
                 if "recursive" in ctx.query:
@@ -52,7 +55,8 @@ def get_tree(ctx, tree_sha):
     files = store.commits[commit].files if commit else found(store.trees.get(tree_sha))
     sha = store.tree_sha(files)
     url = f"{ctx.shapes.repo_url(ctx.repo)}/git/trees/{sha}"
-    return {"sha": sha, "url": url, "tree": list(entries(files)), "truncated": False}
+    listed, most = list(entries(files)), ctx.repo.most_tree_entries
+    return {"sha": sha, "url": url, "tree": listed[:most], "truncated": len(listed) > most}
 
 
 @route("GET", REPO + "/compare/{basehead}", "contents:read")

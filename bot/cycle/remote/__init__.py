@@ -1,0 +1,1 @@
+"""The tree of a cycle that runs with no clone, over GitHub's REST routes."""
