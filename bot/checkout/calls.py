@@ -23,19 +23,19 @@ from bot.work import report as reporting
 from bot.work.resume import plan_brief, resume_item, resume_pull
 
 
-def hand_to(checkout: Checkout, handover: patches.Handover) -> Outcome:
+def hand_to(checkout: Checkout, handover: patches.Handover, expect: str | None = None) -> Outcome:
     source = _patchable(checkout)
-    return patches.hand_to(source, caller_of(source), handover)
+    return patches.hand_to(source, caller_of(source), handover, expect)
 
 
-def hand_back(checkout: Checkout, note: patches.HandBack) -> Outcome:
+def hand_back(checkout: Checkout, note: patches.HandBack, expect: str | None = None) -> Outcome:
     source = _patchable(checkout)
-    return patches.hand_back(source, caller_of(source), note)
+    return patches.hand_back(source, caller_of(source), note, expect)
 
 
-def finish(checkout: Checkout, receipt: patches.Receipt) -> Outcome:
+def finish(checkout: Checkout, receipt: patches.Receipt, expect: str | None = None) -> Outcome:
     source = _patchable(checkout)
-    return patches.finish(source, caller_of(source), receipt)
+    return patches.finish(source, caller_of(source), receipt, expect)
 
 
 def _patchable(checkout: Checkout) -> ClonePull | PlanSource:

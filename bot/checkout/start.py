@@ -10,7 +10,7 @@ from bot.checkout.counting import counted
 from bot.checkout.pins import Pins, pin_of
 from bot.checkout.plans import StartedFile, starting
 from bot.checkout.sources.file import FileSource
-from bot.checkout.sources.plan import judge_plan, read_issue_plan, without_live_fields
+from bot.checkout.sources.plan import judge_plan, read_issue_plan
 from bot.checkout.sources.search import candidates
 from bot.checkout.switching import require_clean, require_solitude, switch
 from bot.core.claims import Started
@@ -29,6 +29,7 @@ from bot.render import terminal
 from bot.render.escape import printable
 from bot.render.outcome import Outcome, UsageError
 from bot.work.gate import refusal
+from bot.work.plan import without_live_fields
 from bot.work.resume import open_search
 
 _MOST_NAMED = 5

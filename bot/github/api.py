@@ -1,13 +1,15 @@
 """Requests to GitHub: PyGithub's requester, without its sleeps and resends, plus ETags, paging and redirects."""
 
+import copy
 import json
 import logging
+import math
 import queue
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 from urllib.parse import urlencode, urlsplit
 
 import requests
@@ -130,6 +132,13 @@ class Api:
         self.calls = 0  # how many requests have been sent
         self._no_comments_until = 0.0
         self._comments_refused = 0  # in a row
+        self._deadline = math.inf
+
+    def until(self, deadline: float) -> Self:
+        """The same view, which sends no request after that time."""
+        limited = copy.copy(self)
+        limited._deadline = deadline
+        return limited
 
     def get(self, path: str, **query: str | int) -> Any:
         return _parsed(self._read(f"{path}?{urlencode(query)}" if query else path))
@@ -193,6 +202,8 @@ class Api:
         return response
 
     def _send(self, method: str, url: str, headers: Mapping[str, str], body: object, renewed: bool = False) -> Response:
+        if clock.now() > self._deadline:
+            raise GitHubError(N_("GitHub was too slow for this call to end in time"))
         token = self._credential.token() if self._credential else None
         sent = {"Accept": "application/vnd.github+json", **headers}
         if token:

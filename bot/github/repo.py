@@ -84,8 +84,10 @@ class Repo:
         listed = self.api.pages(f"{self.path}/issues", state="all", creator=login, sort="created", direction="asc")
         return [issue for issue in map(shapes.issue, listed) if issue and issue.author == login]
 
-    def open_issue(self, title: str, body: str) -> None:
-        self.api.write_comment("POST", f"{self.path}/issues", {"title": title, "body": body})
+    def open_issue(self, title: str, body: str) -> Issue:
+        opened = shapes.issue(self.api.write_comment("POST", f"{self.path}/issues", {"title": title, "body": body}))
+        assert opened  # It is no pull request.
+        return opened
 
     def edit_issue(self, number: int, **values: str) -> None:
         self.api.write_comment("PATCH", f"{self.path}/issues/{number}", values)

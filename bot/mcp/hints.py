@@ -2,11 +2,11 @@
 
 from mcp.types import ToolAnnotations
 
-_READ_ONLY = {"list", "resume", "check", "cycle_read", "cycle_status"}
+_READ_ONLY = {"list", "resume", "report", "check", "draft_plan", "cycle_read", "cycle_status"}
 # These can replace something: a branch's history, the grants in force, a file, or a cycle's unapplied work.
 _DESTRUCTIVE = {"push", "to", "back", "finish", "cycle_apply", "cycle_discard", "folder_restore"}
 # Calling these again with the same arguments changes nothing more.
-_IDEMPOTENT = {"accept", "push", "sync", "cycle_start", "cycle_stage", "cycle_apply", "cycle_discard"}
+_IDEMPOTENT = {"accept", "push", "sync", "plan", "cycle_start", "cycle_stage", "cycle_apply", "cycle_discard"}
 _LOCAL = {"cycle_correct", "cycle_discard", "folder_snapshot", "folder_restore"}  # The rest may ask the remote.
 
 

@@ -103,6 +103,12 @@ def claim_at(repo: Repo, sha: str) -> Started | None:
 
 def started_on(repo: Repo, plan: Plan) -> str | None:
     """The branch that `start` made for the plan, if it is still there."""
-    sha = repo.refs(ITEM_CLAIMS).get(claim_ref(ITEM_CLAIMS, plan.key))
+    started = claim_of(repo, plan.key)
+    return started.branch if started else None
+
+
+def claim_of(repo: Repo, key: str) -> Started | None:
+    """The claim with which `start` took this work item, if its branch is still there."""
+    sha = repo.refs(ITEM_CLAIMS).get(claim_ref(ITEM_CLAIMS, key))
     started = claim_at(repo, sha) if sha else None
-    return started.branch if started and repo.tip(started.branch) else None
+    return started if started and repo.tip(started.branch) else None

@@ -1,12 +1,15 @@
 """The `Next:` line of a refusal. Agents follow it without thinking, so each leads to a pass or to a stop."""
 
+from datetime import UTC, datetime
+
+from bot import clock
 from bot.core.gate.asker import was_handed_back, was_handed_on
 from bot.core.gate.case import Case
 from bot.core.gate.report import Report
 from bot.core.gate.verdict import Cause
 from bot.core.header.fold import SHA
 from bot.core.header.model import Field, Header
-from bot.core.header.template import unfilled
+from bot.core.header.template import live_header, new_id, unfilled
 from bot.core.header.writer import write_header
 from bot.language import tr
 from bot.work.caller import Caller
@@ -17,7 +20,7 @@ def next_step(source: HeaderSource, caller: Caller, report: Report) -> str:
     decision, location = report.decision, report.case.location
     has_lost_header = report.case.fold.header is None and decision.has(Cause.HANDED_ON)
     if has_lost_header:
-        return give_header(source, report)
+        return give_header(source, caller, report)
     is_back = was_handed_back(report.case, caller.pin) and not location.ended
     if not is_back and (decision.has(Cause.HANDED_ON) or was_handed_on(report.case, caller.pin)):
         return tr("Stop, and tell the user. Run `handoff accept` again only if the work was handed back to you.")
@@ -29,7 +32,7 @@ def next_step(source: HeaderSource, caller: Caller, report: Report) -> str:
     if is_stray and (decision.fix or decision.has(Cause.NO_ID)):
         return tr("This is the default branch. Switch to the branch that you were handed, or stop and tell the user.")
     if decision.has(Cause.NO_ID):
-        return give_header(source, report)
+        return give_header(source, caller, report)
     if is_back and decision.has(Cause.HANDED_ON):
         accept = caller.command("accept", "--expect", location.head)
         back = tr("The work was handed back to you. To see what is asked and go on, run: {command}", command=accept)
@@ -65,7 +68,10 @@ def stop() -> str:
     return tr("Stop, and tell the user.")
 
 
-def give_header(source: HeaderSource, report: Report) -> str:
+def give_header(source: HeaderSource, caller: Caller, report: Report) -> str:
+    if not caller.has_terminal:
+        location, today = report.case.location, datetime.fromtimestamp(clock.now(), UTC).date()
+        return source.how_to_patch(write_header(live_header(location, new_id(today, location.branch))))
     if source.is_pull:
         number = report.case.location.number
         command = f"handoff template --pr {number}"
@@ -95,6 +101,6 @@ def _mend_header(source: HeaderSource, caller: Caller, report: Report) -> list[s
         fields = ", ".join(blanks)
         steps.append(tr("Fill in {fields} below. If you were not told them, stop and tell the user.", fields=fields))
     lines = write_header(Header(fix))
-    if source.is_pull and lines.startswith(SHA) and "\n" not in lines:
+    if source.is_pull and caller.has_terminal and lines.startswith(SHA) and "\n" not in lines:
         return [*steps, tr("Then run: {command}", command=caller.command("sync", lines.split()[-1]))]
     return [*steps, source.how_to_patch(lines)]

@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import dataclass
+from typing import ClassVar
 
 from bot.core.gate.question import Pin, WorkingCopy
 from bot.core.gate.report import Report
@@ -13,6 +14,7 @@ class Caller:
 
     session: str = ""
     pin: Pin | None = None
+    has_terminal: ClassVar[bool] = True  # and so `handoff sync` and `handoff template`
 
     def command(self, *words: str) -> str:
         """How advice spells another call about the same work."""

@@ -28,7 +28,7 @@ from bot.work.resume import brief_of
 from bot.work.source import PlanOnIssue
 
 # With any of these, the work is not this session's to patch.
-_NOT_OURS = {Cause.UNREADABLE, Cause.NO_ID, Cause.ID_CONFLICT, Cause.WRONG_PLACE, Cause.HANDED_ON}
+_NOT_OURS = {Cause.UNREADABLE, Cause.NO_ID, Cause.ID_CONFLICT, Cause.WRONG_PLACE, Cause.HANDED_ON, Cause.NOT_EXPECTED}
 Patchable = PullSource | PlanOnIssue
 
 
@@ -77,8 +77,8 @@ class Receipt:
         self.body = escape.defused(write_patch(given_fields({Field.TERMINAL_RECEIPT: text})))
 
 
-def hand_to(source: Patchable, caller: Caller, handover: Handover) -> Outcome:
-    report = _require_live(source, caller)
+def hand_to(source: Patchable, caller: Caller, handover: Handover, expect: str | None = None) -> Outcome:
+    report = _require_live(source, caller, expect)
     # The role caps the grants, so a status that does not see the plan must be told it.
     role = [Field.ROLE] if report.case.policy.roles is not None and not handover.role else []
     sent, state = _hand_on(source, caller, report, handover.body, *role)
@@ -88,8 +88,8 @@ def hand_to(source: Patchable, caller: Caller, handover: Handover) -> Outcome:
     return _with_brief(source, report, sent, state, [done, *_left_behind(source, caller, report)])
 
 
-def hand_back(source: Patchable, caller: Caller, note: HandBack) -> Outcome:
-    report = _require_live(source, caller)
+def hand_back(source: Patchable, caller: Caller, note: HandBack, expect: str | None = None) -> Outcome:
+    report = _require_live(source, caller, expect)
     if not (report.case.fold.turn_before or "push" in report.permissions.may):
         cause = tr("Nobody could push before, so there is nobody to hand the work back to.")
         raise RefusalError("BLOCKED_PHASE", cause, stop())
@@ -106,7 +106,7 @@ def hand_back(source: Patchable, caller: Caller, note: HandBack) -> Outcome:
 
 def sync(source: PullSource, caller: Caller, sha: str | None = None) -> Outcome:
     """If the outcome says `synced`, the caller's pin is to move to its `head`."""
-    report = _require_ours(source, caller, question_for(None, sha), Cause.NOT_EXPECTED, if_back=True)
+    report = _require_ours(source, caller, sha, if_back=True)
     head, is_named = report.case.location.head, names_head(report.case.header, report.case.location.head)
     lines, details = terminal.came_since(report), terminal.details(report) | {"synced": False}
     if is_named and not (caller.pin and caller.pin.sha != head):
@@ -120,8 +120,8 @@ def sync(source: PullSource, caller: Caller, sha: str | None = None) -> Outcome:
     return Outcome.of("OK", [*lines, done], details | {"findings": [], "synced": True})
 
 
-def finish(source: Patchable, caller: Caller, receipt: Receipt) -> Outcome:
-    report = _require_ours(source, caller, Question(), Cause.PIN_MOVED)
+def finish(source: Patchable, caller: Caller, receipt: Receipt, expect: str | None = None) -> Outcome:
+    report = _require_ours(source, caller, expect, Cause.PIN_MOVED)
     sent, state = source.send(_completed(report, receipt.body))
     _require_counted(sent, state)
     if number := report.case.location.number:
@@ -131,25 +131,23 @@ def finish(source: Patchable, caller: Caller, receipt: Receipt) -> Outcome:
     return Outcome.of("OK", [done, *_left_behind(source, caller, report)], {"pr": number, "comment": sent.url})
 
 
-def _require_ours(
-    source: Patchable, caller: Caller, question: Question, also: Cause, *, if_back: bool = False
-) -> Report:
+def _require_ours(source: Patchable, caller: Caller, expect: str | None, *also: Cause, if_back: bool = False) -> Report:
     """Runs the gate, and refuses only for findings that a patch must not paper over.
 
     `if_back` lets a session through that has been handed the work back, since it cannot accept a stale header.
     """
-    report = ask(source, caller, question)
+    report = ask(source, caller, question_for(None, expect))
     excused = {Cause.HANDED_ON} if if_back and was_handed_back(report.case, caller.pin) else set()
-    if any(finding.cause in {*_NOT_OURS, also} - excused for finding in report.decision.findings):
+    if any(finding.cause in {*_NOT_OURS, *also} - excused for finding in report.decision.findings):
         raise advised_refusal(source, caller, report)
     if report.case.fold.header is None:
         cause = tr("#{number} has no header to patch.", number=report.case.location.number)
-        raise RefusalError("BLOCKED_IDENTITY", cause, give_header(source, report))
+        raise RefusalError("BLOCKED_IDENTITY", cause, give_header(source, caller, report))
     return report
 
 
-def _require_live(source: Patchable, caller: Caller) -> Report:
-    report = _require_ours(source, caller, Question(), Cause.PIN_MOVED)
+def _require_live(source: Patchable, caller: Caller, expect: str | None) -> Report:
+    report = _require_ours(source, caller, expect, Cause.PIN_MOVED)
     if (location := report.case.location).ended:
         cause = tr("#{number} has ended, so there is nothing to hand over.", number=location.number)
         raise RefusalError("BLOCKED_STALE_STATE", cause, stop())

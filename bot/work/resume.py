@@ -1,7 +1,8 @@
 """`resume`: the brief for the pull request that a piece of work is on now."""
 
 import difflib
-from collections.abc import Callable, Collection
+import shlex
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from typing import Protocol
 
@@ -17,7 +18,7 @@ from bot.core.model import Issue
 from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.core.turns import successors_of
-from bot.core.work import Work
+from bot.core.work import Plan, Work
 from bot.github.errors import NotFoundError
 from bot.github.repo import Repo
 from bot.language import speaking, team_language, tr
@@ -37,7 +38,7 @@ _MOST_ISSUES_READ = 20
 
 
 class Begun(Protocol):
-    """A plan whose branch has been claimed. Only a clone can ask its remote for one."""
+    """A plan whose branch has been claimed."""
 
     @property
     def branch(self) -> str: ...
@@ -134,19 +135,28 @@ def open_search(repo: Repo) -> Search:
 
 
 def _planned(search: Search, issues: list[Issue], caller: Caller, work_item: str, find_begun: FindBegun) -> Outcome:
-    """Issues that name the item in their description are read first, and then the latest that have comments."""
     key = id_key(bare_id(work_item))
-    likely = [issue for issue in issues if described_key(issue.body) == key]
-    for issue in (
-        likely + [issue for issue in issues if issue.comment_count and issue not in likely][:_MOST_ISSUES_READ]
-    ):
-        plan = read_plan(search.repo, issue, search.policy, search.writers)
-        headers = (plan.header, *plan.fold.earlier) if plan and not plan.header.text(Field.TERMINAL_RECEIPT) else ()
-        if plan and key in (id_key(header.text(Field.WORK_ITEM_ID) or "") for header in headers):
-            return plan_brief(caller, search.policy, issue, plan.fold, find_begun(plan.key) or find_begun(key))
+    for plan in plans_on(search, issues, key):
+        if not plan.header.text(Field.TERMINAL_RECEIPT):
+            return plan_brief(caller, search.policy, plan.issue, plan.fold, find_begun(plan.key) or find_begun(key))
     if begun := find_begun(key):
         return plan_brief(caller, search.policy, None, begun.plan(), begun)
     raise unknown_item(search, work_item)
+
+
+def plans_on(search: Search, issues: list[Issue], key: str) -> Iterator[Plan]:
+    """Those that have or had the ID. Issues that name it in their description come first, then those with comments."""
+    likely = [issue for issue in issues if described_key(issue.body) == key]
+    commented = [issue for issue in issues if issue.comment_count and issue not in likely]
+    for issue in likely + commented[:_MOST_ISSUES_READ]:
+        plan = read_plan(search.repo, issue, search.policy, search.writers)
+        headers = (plan.header, *plan.fold.earlier) if plan else ()
+        if plan and key in (id_key(header.text(Field.WORK_ITEM_ID) or "") for header in headers):
+            yield plan
+
+
+def how_to_join(remote: str, branch: str) -> str:
+    return f"git fetch {remote} && {shlex.join(['git', 'switch', branch])} && handoff accept"
 
 
 def plan_brief(caller: Caller, policy: Policy, issue: Issue | None, plan: Fold, begun: Begun | None) -> Outcome:

@@ -5,7 +5,6 @@ To hold another writer to that, add a function under `@writer`.
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 from unittest import mock
@@ -118,8 +117,7 @@ def back(text, team):
 
 @writer(10)
 def mcp_back(text, team):
-    with mock.patch("bot.checkout.calls.hand_back", lambda checkout, note: note.body):
-        body = tools.back(Path(), "chat", framed(text))
+    body = tools.back(mock.Mock(hand_back=lambda note, expect: note.body), framed(text))
     return Written(body, ["back"], {Field.NEXT_ACTION: shown(framed(text))})
 
 
@@ -134,15 +132,13 @@ def to_with_the_commit_and_a_plans_id(text, team):
 
 @writer(10)
 def mcp_to(text, team):
-    with mock.patch("bot.checkout.calls.hand_to", lambda checkout, handover: handover.body):
-        value = framed(text)
-        return handover(tools.to(Path(), "chat", value, value, ["review"], value, f"{text}\nend"), text)
+    place, value = mock.Mock(hand_to=lambda handover, expect: handover.body), framed(text)
+    return handover(tools.to(place, value, value, ["review"], value, f"{text}\nend"), text)
 
 
 @writer(10)
 def mcp_finish(text, team):
-    with mock.patch("bot.checkout.calls.finish", lambda checkout, receipt: receipt.body):
-        body = tools.finish(Path(), "chat", framed(text))
+    body = tools.finish(mock.Mock(finish=lambda receipt, expect: receipt.body), framed(text))
     return Written(body, ["finish"], {Field.TERMINAL_RECEIPT: shown(framed(text))})
 
 

@@ -103,13 +103,13 @@ def test_lost_work_comes_back(world, connect):
 def test_the_tools_are_few_and_mistakes_are_results(world, connect):
     chat = connect(world.clone)
     tools = chat.portal.call(chat.client.list_tools).tools
-    assert len(tools) <= 21
+    assert len(tools) <= 22
     harmless = {tool.name for tool in tools if tool.annotations.read_only_hint}
     hints = {tool.name: tool.annotations for tool in tools}
     assert [name for name, each in hints.items() if None in each.model_dump().values()] == []
     assert [hints[name].destructive_hint for name in ("check", "accept", "push")] == [False, False, True]
     assert [hints[name].open_world_hint for name in ("resume", "folder_restore")] == [True, False]
-    assert harmless == {"list", "resume", "check", "cycle_read", "cycle_status"}
+    assert harmless == {"list", "resume", "report", "check", "cycle_read", "cycle_status"}
     assert "反映開始" in chat.client.instructions
     assert "ACTION is empty" in chat("check", "ERROR", action="")["error"]
     assert "does not take actions" in chat("check", "ERROR", actions="merge")["error"]

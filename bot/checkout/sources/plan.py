@@ -1,7 +1,6 @@
 """A plan as the header, from `start` until the branch has a pull request."""
 
-import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.checkout.checkout import Checkout, deleted_branch
@@ -13,26 +12,20 @@ from bot.core.config.policy import Policy
 from bot.core.gate.location import Location
 from bot.core.gate.question import Question
 from bot.core.gate.report import Report
-from bot.core.header.fold import SHA, Fold, Patch, Source, fold, merge
-from bot.core.header.model import Field, Header
-from bot.core.header.planned import without
-from bot.core.header.reader import read_header
+from bot.core.header.fold import Fold
 from bot.core.model import Comment, Drift, Issue
 from bot.core.refusal import RefusalError
 from bot.github.repo import Repo
 from bot.language import tr
 from bot.local.remote import Heads
-from bot.pulls.plans import issue_texts, plan_in, read_comments, texts_of
+from bot.pulls.plans import issue_texts, plan_in
 from bot.pulls.policy import load_policy
 from bot.pulls.writers import Writers
 from bot.render.outcome import Outcome
 from bot.work.advice import stop
 from bot.work.caller import Caller
-from bot.work.pull import post, sending_to
-from bot.work.resume import plan_brief
-
-# A plan is written before the branch exists, so what it says of these is replaced by live state.
-_LIVE_FIELDS = (Field.BRANCH, Field.PR, SHA, Field.BASE_SHA)
+from bot.work.plan import as_started, at_head, needs_correcting, send_to_plan, without_live_fields
+from bot.work.resume import how_to_join, plan_brief
 
 
 @dataclass
@@ -51,7 +44,7 @@ class PlanSource:
         """An issue is read again, so that a later prohibition or handover there binds too."""
         started = self.started
         if started.issue is None:
-            return without_live_fields(fold([Patch(Source(""), read_header(started.header).header or Header())]))
+            return as_started(started)
         issue, plan = read_issue_plan(self._repo(), started.issue)
         self.issue = issue
         if not issue.open and not started.again and only_open:
@@ -64,23 +57,14 @@ class PlanSource:
         return open_repo(self.checkout.folder, "" if name in self.checkout.repositories[:1] else name)
 
     def send(self, body: str, footer: str = "") -> tuple[Comment, Fold]:
-        """GitHub's list of comments may trail the one that was sent, so that is added to it."""
         assert self.issue
-        repo, issue = self._repo(), self.issue
-        with sending_to(issue.url):
-            sent = post(repo, issue.number, issue.url, body, footer)
-            comments = {each.id: each for each in (*read_comments(repo, issue.number), sent)}
-            policy = load_policy(repo)
-            plan = plan_in(issue, texts_of(issue, list(comments.values()), policy, Writers(repo)), policy)
-        return sent, without_live_fields(plan.fold) if plan else Fold()
+        return send_to_plan(self._repo(), self.issue, body, footer)
 
     def brief(self, state: Fold, policy: Policy) -> Outcome:
         return plan_brief(Caller(), policy, self.issue, state, self)
 
     def how_to_join(self) -> str:
-        return (
-            f"git fetch {self.checkout.remote.name} && {shlex.join(['git', 'switch', self.branch])} && handoff accept"
-        )
+        return how_to_join(self.checkout.remote.name, self.branch)
 
     def judge(self, question: Question) -> Report:
         heads = self.checkout.remote.heads(self.branch)
@@ -95,7 +79,7 @@ class PlanSource:
         return drift_in_clone(self.checkout, old, head)
 
     def how_to_patch(self, lines: str) -> str:
-        return tr("Stop, and tell the user that the plan needs this:") + f"\n{lines}"
+        return needs_correcting(lines)
 
     def prepare_push(self) -> None:
         """The plan was found by its branch, so there is nothing to refuse."""
@@ -133,15 +117,9 @@ def read_issue_plan(repo: Repo, number: int) -> tuple[Issue, Fold]:
     raise RefusalError("BLOCKED_IDENTITY", cause, step)
 
 
-def without_live_fields(state: Fold) -> Fold:
-    return replace(state, header=without(state.header or Header(), *_LIVE_FIELDS))
-
-
 def judge_plan(
     checkout: Checkout, heads: Heads, plan: Fold, branch: str, head: str, question: Question, url: str | None = None
 ) -> Report:
-    """A plan names no commit, so it cannot go stale. The session's pin catches a rival."""
     default = heads.default_branch
     location = Location(branch, head, None, checkout.repositories, base=default, default_branch=default, url=url)
-    at_head = replace(plan, header=merge([plan.header or Header(), Header({SHA: head})]))
-    return judge_with_git(checkout, heads, at_head, location, question)
+    return judge_with_git(checkout, heads, at_head(plan, head), location, question)

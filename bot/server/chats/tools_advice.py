@@ -1,0 +1,62 @@
+"""Advice is written as commands, for a terminal. This spells those that a chat has tools for as calls of the tools."""
+
+import json
+import re
+import shlex
+from dataclasses import replace
+
+from bot.language import tr
+from bot.render.outcome import Outcome
+
+_WORD = r"""(?:(?:'[^']*'|"'")+|[\w@%+=:,./-]*[\w/])"""  # as `shlex.quote` writes one
+_OPTION = rf"--onto-tip|--(?:add|update|append) DEST=FILE|--[a-z]+ {_WORD}"
+_COMMAND = re.compile(
+    rf"(?<![/\w])handoff (?:cycle (?P<step>read|submit|say) (?P<name>(?!-){_WORD})(?P<text> FILE)?"
+    rf"|(?P<tool>cycle [a-z]+|check|resume))(?P<options>(?: (?:{_OPTION}))*)"
+    rf"|'[^'\s]*'|(?<![\w/-])`?--(?P<flag>[a-z][a-z-]*)(?: DEST=FILE| N\b)?(?:`|(?![\w`]))",
+    re.ASCII,
+)
+_LISTS = ("record", "omit", "resolved", "with")
+
+
+def in_tools(outcome: Outcome) -> Outcome:
+    """Only the `Next:` line changes. The rest may quote files, or be a brief for an executor's terminal."""
+    if not isinstance(step := outcome.details.get("next"), str):
+        return outcome
+    if step == tr("Check the network and your token, then try again."):  # A chat has neither.
+        spelt = tr("Try again in a minute. If it fails again, stop and tell the user.")
+    else:
+        # What follows `/handoff` is a comment to be copied as it is.
+        advice, slash, comment = step.partition("\n/handoff")
+        spelt = _COMMAND.sub(_spelt, advice) + slash + comment
+    return replace(outcome, text=outcome.text.removesuffix(step) + spelt, details={**outcome.details, "next": spelt})
+
+
+def call(tool: str, **arguments: object) -> str:
+    """How a call of a tool is written. An Ellipsis stands for what the caller must fill in."""
+    values = ("…" if value is ... else json.dumps(value, ensure_ascii=False) for value in arguments.values())
+    return f"{tool}({', '.join(map('{}={}'.format, arguments, values))})"
+
+
+def _spelt(found: re.Match[str]) -> str:
+    if found["flag"]:
+        return f"`{found['flag'].replace('-', '_')}`"
+    if not (found["step"] or found["tool"]):  # a quoted name
+        return found[0]
+    arguments: dict[str, object] = {}
+    if found["step"]:
+        arguments["name"] = shlex.split(found["name"])[0]
+    if found["text"]:
+        arguments |= {"text": ..., "turn": True} if found["step"] == "say" else {"text": ...}
+    for option in re.findall(_OPTION, found["options"], re.ASCII):
+        flag, *values = shlex.split(option)
+        name = flag.removeprefix("--").replace("-", "_")
+        arguments[name] = _value(name, values[0]) if values else True
+    tool = found["tool"] or f"cycle {found['step']}".replace("say", "submit")
+    return call(tool.replace(" ", "_"), **arguments)
+
+
+def _value(name: str, typed: str) -> object:
+    if typed in ("DEST=FILE", "TEXT", "NEW_BRANCH"):
+        return ...
+    return int(typed) if name == "pr" else [typed] if name in _LISTS else typed

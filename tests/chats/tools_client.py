@@ -1,0 +1,59 @@
+"""A chat that calls the remote server's tools in this process, as a person who has signed in."""
+
+import ast
+import re
+from contextlib import ExitStack
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+from bot.github.api import Api, Connections
+from bot.server.chats.person import Person
+from tests.fake_github.direct import without_sockets
+from tests.mcp.conftest import Chat
+
+
+class Token:
+    def __init__(self, value):
+        self.name = value
+
+    def token(self):
+        return self.name
+
+    def renew(self, refused):
+        return False
+
+
+class RemoteChat(Chat):
+    def text(self, tool, **arguments):
+        """All that claude.ai shows its model."""
+        result = self.result(tool, arguments)
+        assert not result.is_error, result.content
+        return result.content[0].text
+
+
+def calls_in(advice, **blanks):
+    """Each call that the advice spells out, with `blanks` in the place of its `…`."""
+    for found in re.finditer(r"\b[a-z_]+\((?:\w+=.*?)?\)", advice):
+        call = ast.parse(found[0].replace("…", "...").replace("=true", "=True")).body[0].value
+        given = {each.arg: ast.literal_eval(each.value) for each in call.keywords}
+        filled = {name: blanks.get(name) if value is ... else value for name, value in given.items()}
+        yield call.func.id, {name: value for name, value in filled.items() if value is not None}
+
+
+@pytest.fixture
+def chat_as():
+    from mcp import Client  # It takes a second, which most workers can be spared.
+
+    from bot.server.chats.tools import chat_server
+
+    with ExitStack() as stack:
+        portal = stack.enter_context(start_blocking_portal())
+
+        def start(gh, login="dev", engine=None):
+            stack.enter_context(without_sockets(gh))
+            person = Person(len(login), login, Api(Connections(gh.url), Token(gh.user_token(login, through_app=True))))
+            client = Client(chat_server(lambda: person, engine))
+            return RemoteChat(portal, stack.enter_context(portal.wrap_async_context_manager(client)))
+
+        yield start
