@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote, urlencode
 
 from bot import clock
+from bot.core.config.policy import Policy
 from bot.core.gate.report import Report
 from bot.core.header.fold import SHA
 from bot.core.header.model import Field, Header
@@ -22,6 +23,7 @@ from bot.pulls.plans import evaluate_plan, recent_issues, thread_of
 from bot.pulls.policy import load_policy
 from bot.pulls.search import Search
 from bot.pulls.texts import parse
+from bot.pulls.writers import Writers
 from bot.render import escape, terminal
 from bot.render.outcome import Outcome, UsageError
 from bot.render.words import understood, words
@@ -92,6 +94,14 @@ def draft_plan(repo: Repo, author: str, draft: Draft) -> Outcome:
     return Outcome.of("OK", lines, details | {"url": link, "filled": is_filled})
 
 
+def require_say(repo: Repo, login: str, policy: Policy) -> None:
+    """Refuses the token's owner if their word does not count. GitHub tells only writers who has write access."""
+    writers = Writers(repo)
+    if not policy.trusts(login) and (not writers(login, True) or writers.assumed):
+        cause = tr("{login} has no write access here, so what they write would not count.", login=login)
+        raise RefusalError("BLOCKED_AUTHORITY", cause, stop())
+
+
 def _check(repo: Repo, author: str, draft: Draft) -> _Checked:
     """Judges the plan as the App will once it is an issue."""
     about, search, now = repo.about(), open_search(repo), datetime.fromtimestamp(clock.now(), UTC)
@@ -99,9 +109,9 @@ def _check(repo: Repo, author: str, draft: Draft) -> _Checked:
         cause = tr("{name} takes no issues: it is archived, or they are turned off.", name=about.name)
         raise RefusalError("ERROR", cause, stop())
     issue = Issue(about.name, 0, "", draft.title, draft.text, author, False, True, now, now, 0)
-    if not (thread := thread_of(issue, (), load_policy(repo), search.writers)):
-        cause = tr("{login} has no write access here, so their plan would not count.", login=author)
-        raise RefusalError("BLOCKED_AUTHORITY", cause, stop())
+    require_say(repo, author, policy := load_policy(repo))
+    thread = thread_of(issue, (), policy, lambda login, is_member: True)
+    assert thread  # A draft has an ID.
     report = evaluate_plan(repo, thread)
     if not report.decision.verdict.passes:
         raise refusal(report, stop() if thread.policy.error else tr("Correct `header`, and call the tool again."))

@@ -185,3 +185,11 @@ def test_the_app_honours_a_chats_plan_and_handover(app, repo, chat_as):
     app.settle()
     assert "For: Claude" in repo.issues[number].summary
     assert "Gemini" in pr.summary
+
+
+def test_someone_whose_word_does_not_count_posts_nothing(gh, shop, pr, chat_as):
+    shop.permissions["reader"] = "read"
+    chat = chat_as(gh, "reader")
+    chat("check", pr=1, action="push")
+    chat("to", "BLOCKED_AUTHORITY", pr=1, executor="Claude", expect=pr.head)
+    assert not pr.comments

@@ -19,12 +19,14 @@ from bot.pulls.policy import load_policy
 from bot.pulls.writers import Writers
 from bot.render.escape import printable
 from bot.render.outcome import Arguments, Outcome, UsageError
+from bot.server.chats.cycles import on_github
 from bot.server.chats.person import Person
 from bot.server.chats.tools_repos import find_repo
 from bot.work import gate, patches
 from bot.work.advice import stop
 from bot.work.caller import Caller
 from bot.work.plan import Claimed, IssuePlan
+from bot.work.planning import require_say
 from bot.work.pull import PullSource
 from bot.work.report import report
 from bot.work.resume import open_search, plans_on, resume_item, resume_pull, unknown_item
@@ -94,13 +96,13 @@ class OnGitHub:
         return patches.finish(*self._to_patch(expect), receipt, expect)
 
     def cycle(self, step: Step[Arguments], *given: Arguments.args, **options: Arguments.kwargs) -> Outcome:
-        from bot.server.chats.cycles import on_github
-
         return on_github(self.person, self.repo, self.engine, step, *given, **options)
 
     def _to_patch(self, expect: str | None) -> tuple[patches.Patchable, Caller]:
         """The refusal does not name the head, or it would be copied from there unread."""
         source, caller = self._work()
+        if not (isinstance(source, _Pull) and source.pull.author == self.person.login):
+            require_say(self.repo, self.person.login, load_policy(self.repo))
         if source.is_pull and not expect:
             cause = tr("On a pull request, `expect` is needed: the commit that you read or were handed.")
             step = tr(
