@@ -14,6 +14,7 @@ from bot.language import tr
 WEBHOOK_PATH = "/api/github/webhooks"
 MCP_PATH = "/mcp"
 CALLBACK_PATH = "/oauth/callback"
+CONSENT_PATH = "/oauth/consent"
 
 
 class StartupError(Exception):

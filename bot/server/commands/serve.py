@@ -27,13 +27,14 @@ def serve(*, with_worker: bool) -> None:
     with _running(settings, credentials, with_worker=with_worker) as (runtime, stop):
         from werkzeug.middleware.proxy_fix import ProxyFix
 
+        from bot.server.web.chats import THREADS
         from bot.server.web.receiver import receive
         from bot.server.web.routes import create_app
 
         # Behind a proxy that ends TLS, the set-up page must give the browser an https address to come back to.
         app = ProxyFix(create_app(runtime, token), x_for=0, x_proto=1)
         _announce(settings, listener, None if credentials else token)
-        receive(app, listener, stop)
+        receive(app, listener, stop, more_threads=THREADS if settings.handoff_public_url else 0)
 
 
 def work() -> None:

@@ -39,6 +39,14 @@ def nudge_for(event: str, payload: Any, app_id: str) -> Nudge | None:
         raise MalformedError(f"the body is not that of a {event} event") from None
 
 
+def revoking_person(payload: Any) -> int:
+    """The id of the person in a `github_app_authorization` event, which is sent only when they revoke it."""
+    try:
+        return _id(payload["sender"]["id"])
+    except (KeyError, TypeError, ValueError):
+        raise MalformedError("the body is not that of a github_app_authorization event") from None
+
+
 def queued_pull(ref: str) -> int:
     """The pull request that a merge group's branch is for, or 0. Only the branch's name tells."""
     found = _QUEUE_BRANCH.search(ref)

@@ -11,9 +11,9 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 MAX_BODY_BYTES = 25 * 2**20
+_THREADS = 8
 _LAST_REQUESTS_SECONDS = 5  # how long a stopping server waits for requests that have begun
 _SETTINGS: dict[str, Any] = {
-    "threads": 8,
     "connection_limit": 500,
     "channel_timeout": 10,  # GitHub has given up by then
     "cleanup_interval": 1,
@@ -25,11 +25,11 @@ _SETTINGS: dict[str, Any] = {
 }
 
 
-def receive(app: WSGIApplication, listener: socket.socket, stop: threading.Event) -> None:
+def receive(app: WSGIApplication, listener: socket.socket, stop: threading.Event, more_threads: int) -> None:
     """Serves until `stop` is set. Then it closes the port, and answers the requests that have begun."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns of every request that has to wait.
     sockets: dict[int, Any] = {}
-    server: Any = create_server(app, sockets, sockets=[listener], **_SETTINGS)
+    server: Any = create_server(app, sockets, sockets=[listener], threads=_THREADS + more_threads, **_SETTINGS)
     while not stop.is_set():
         wasyncore.loop(0.5, use_poll=True, map=sockets, count=1)
     wasyncore.dispatcher.close(server)  # This leaves the open connections alone.

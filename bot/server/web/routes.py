@@ -12,10 +12,12 @@ from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 
 from bot.server import metrics
-from bot.server.jobs.events import MalformedError, nudge_for
+from bot.server.jobs.events import MalformedError, nudge_for, revoking_person
 from bot.server.queue.nudges import Reason
 from bot.server.runtime import Runtime
 from bot.server.settings import WEBHOOK_PATH
+from bot.server.store.sign_ins import SignIns
+from bot.server.web.chats import chat_routes
 from bot.server.web.receiver import MAX_BODY_BYTES
 from bot.server.web.setup import setup_page
 
@@ -25,6 +27,7 @@ log = structlog.get_logger()
 def create_app(runtime: Runtime, setup_token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.register_blueprint(setup_page(runtime, setup_token))
+    app.register_blueprint(chat_routes(runtime))
 
     @app.post(WEBHOOK_PATH)
     def webhook() -> ResponseReturnValue:
@@ -40,13 +43,14 @@ def create_app(runtime: Runtime, setup_token: str) -> Flask:
         try:
             if not event or not 0 < len(delivery) <= 200:
                 raise MalformedError("X-GitHub-Event or X-GitHub-Delivery is missing")
-            nudge = nudge_for(event, _payload(body), credentials.app_id)
+            if event == "github_app_authorization":
+                SignIns(runtime.engine).end_all_of(revoking_person(_payload(body)))
+                return {"result": "signed out"}, 200
+            if not (nudge := nudge_for(event, _payload(body), credentials.app_id)):
+                return {"result": "ignored"}, 200
+            stored = runtime.accept(replace(nudge, delivery=delivery))
         except MalformedError as error:
             return {"error": f"Malformed delivery: {error}."}, 400
-        if nudge is None:
-            return {"result": "ignored"}, 200
-        try:
-            stored = runtime.accept(replace(nudge, delivery=delivery))
         except (sa.exc.SQLAlchemyError, TimeoutError) as error:
             log.error("event not stored", delivery=delivery, error=type(error).__name__)
             return {"error": "The database is unavailable, so the event may not have been stored."}, 503

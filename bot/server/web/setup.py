@@ -30,7 +30,7 @@ from bot.server.web.registration import Attempt, Registered, manifest_for, redee
 log = structlog.get_logger()
 _COOKIE = "handoff_setup"
 _SHOWN_SECONDS = 3600
-_HEADERS = {
+PRIVATE_HEADERS = {
     "Cache-Control": "no-store",
     # This keeps the token in the address private. With `no-referrer`, a form would not send its Origin either.
     "Referrer-Policy": "strict-origin",
@@ -44,14 +44,14 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
 
     @page.get("/")
     def front() -> ResponseReturnValue:
-        with speaking(_browsers_language()):
+        with speaking(browsers_language()):
             return render_template("front.html", ready=runtime.credentials is not None)
 
     @page.route("/setup", methods=["GET", "POST"])
     def setup() -> ResponseReturnValue:
         request.max_content_length = 2**16
         given = request.values.to_dict()  # The body is read first, so that a slow sender does not hold the lock.
-        with one_at_a_time, speaking(_browsers_language()):
+        with one_at_a_time, speaking(browsers_language()):
             return flow.answer(given)
 
     page.add_app_template_global(_sentence, "tr")
@@ -60,7 +60,7 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
 
     @page.after_request
     def keep_private(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        response.headers.update(PRIVATE_HEADERS)
         if "cookie" in g:
             # Without a path, the cookie follows whatever prefix a proxy serves the pages under.
             response.set_cookie(_COOKIE, g.cookie, path=None, secure=g.https, httponly=True, samesite="Lax")
@@ -152,7 +152,7 @@ class _Flow:
         return render_template(template, settings=self._settings, **values), status
 
 
-def _browsers_language() -> str:
+def browsers_language() -> str:
     return first_known(name for name, weight in request.accept_languages if weight)
 
 
