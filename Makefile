@@ -30,12 +30,13 @@ messages: .venv/.development
 schemas: .venv/.development
 	npm install --silent --prefix build/octokit --no-save --no-package-lock \
 		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
-	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github tests/agent tests/cycle
+	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github tests/agent tests/cycle tests/chats
 
-# Needs Linux and npm. Runs the hook and the MCP server inside its own copies of three tools, with no network.
+# Needs Linux and npm. Runs the hook and both MCP servers with its own copies of four clients, with no network.
 agents: .venv/.development
 	npm install --silent --prefix build/agents --no-save --no-package-lock \
-		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102
+		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102 \
+		@modelcontextprotocol/client@2.6.0
 	$(BIN)/python -m tests.real_tools build/agents/node_modules/.bin
 
 # SEEDS is one number or a range. With POSTGRES_BIN set, each seed also runs on PostgreSQL.
