@@ -25,7 +25,7 @@ _PULL = _REPO | {"pr": Annotated[int | None, Field(ge=1, description="Default: t
 _HEADER = {
     "header": Annotated[str | None, Field(description="The path of a file to read the header from, instead of GitHub.")]
 }
-_CHECKOUTS_OWN = "Default: the checkout's."
+_CHECKOUTS_OWN = "What is left out is the checkout's."
 
 
 class Server(ToolServer):

@@ -103,6 +103,15 @@ def test_advice_that_needs_a_comment_is_passed_to_the_user(chat, shop, body):
     chat("check", pr=1)
 
 
+def test_a_stale_header_and_an_old_commit_lead_to_a_comment_and_a_call(chat, shop, pr):
+    old = pr.head
+    shop.commit("main", {".github/handoff.yml": "fail_on_stale: always"}), shop.commit("a")
+    *_, comment, last = chat("check", "BLOCKED_STALE_STATE", pr=1, expect=old)["next"].splitlines()
+    pr.comment(comment)
+    [(tool, arguments)] = calls_in(last)
+    chat(tool, **arguments)
+
+
 def test_a_plan_is_handed_over_until_a_pull_request_takes_it(chat, shop):
     plan = shop.open_issue(PLAN)
     assert "handoff start --issue 1" in chat("to", id="ＴＡＸ", executor="Claude", role="reviewer")["brief"]

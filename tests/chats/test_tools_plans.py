@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from bot.core.header.slash_commands import read_commands
+from bot.github.repo import Repo
 from bot.pulls.texts import parse
 from bot.work.planning import Draft
 from tests.agent.conftest import team  # noqa: F401
@@ -36,6 +37,13 @@ def test_a_plan_is_not_filed_twice(gh, chat, shop):
     assert (lost["mutation"], "again with the same arguments" in lost["next"]) == ("UNKNOWN", True)
     assert chat("plan", **plan)["number"] == chat("draft_plan", **plan)["number"] == 1
     assert len(shop.issues) == 1
+
+
+def test_a_plan_that_github_does_not_list_yet_is_not_filed_twice(chat, shop, monkeypatch):
+    chat("plan", title="Tax", header=PLAN)
+    monkeypatch.setattr(Repo, "issues", lambda *arguments: iter(()))
+    monkeypatch.setattr(Repo, "latest_changes", lambda *arguments: [])
+    assert chat("plan", title="Tax", header=PLAN)["number"] == len(shop.issues) == 1
 
 
 def test_the_id_must_be_free(chat, shop):

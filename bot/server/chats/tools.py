@@ -11,6 +11,7 @@ from pydantic import Field
 
 from bot import clock
 from bot.core.config.languages import ENGLISH
+from bot.cycle.model import Phase
 from bot.github.api import TIMEOUT_SECONDS
 from bot.language import speaking
 from bot.mcp import cycle, handover
@@ -68,4 +69,6 @@ class _ChatServer(ToolServer):
             return tools_long.source(tool, added.get("rest"))(place, **own)
 
         with speaking(ENGLISH):
-            return tools_long.fitted(in_tools(outcome_of(call)), tool, added.get("rest"))
+            outcome = outcome_of(call)
+            has_ended = outcome.details.get("phase") == Phase.IDLE and tool is not cycle.cycle_read
+            return tools_long.fitted(in_tools(outcome, may_quote=not has_ended), tool, added.get("rest"))

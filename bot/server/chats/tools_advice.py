@@ -9,27 +9,30 @@ from bot.language import tr
 from bot.render.outcome import Outcome
 
 _WORD = r"""(?:(?:'[^']*'|"'")+|[\w@%+=:,./-]*[\w/])"""  # as `shlex.quote` writes one
-_OPTION = rf"--onto-tip|--(?:add|update|append) DEST=FILE|--[a-z]+ {_WORD}"
+_OPTION = rf"--onto-tip|--(?:add|update|append) DEST=FILE|--[a-z]+ {_WORD}|--record"
 _COMMAND = re.compile(
     rf"(?<![/\w])handoff (?:cycle (?P<step>read|submit|say) (?P<name>(?!-){_WORD})(?P<text> FILE)?"
     rf"|(?P<tool>cycle [a-z]+|check|resume))(?P<options>(?: (?:{_OPTION}))*)"
+    rf"|--resolved (?=\S*=|')(?P<resolved>{_WORD})"
     rf"|'[^'\s]*'|(?<![\w/-])`?--(?P<flag>[a-z][a-z-]*)(?: DEST=FILE| N\b)?(?:`|(?![\w`]))",
     re.ASCII,
 )
+_TO_COPY = re.compile("/handoff|[A-Z_]+:|>")  # the lines of a comment
 _LISTS = ("record", "omit", "resolved", "with")
 
 
-def in_tools(outcome: Outcome) -> Outcome:
-    """Only the `Next:` line changes. The rest may quote files, or be a brief for an executor's terminal."""
+def in_tools(outcome: Outcome, *, may_quote: bool = True) -> Outcome:
+    """Where the text may quote files or a brief, which is for an executor's terminal, only its `Next:` changes."""
     if not isinstance(step := outcome.details.get("next"), str):
         return outcome
     if step == tr("Check the network and your token, then try again."):  # A chat has neither.
         spelt = tr("Try again in a minute. If it fails again, stop and tell the user.")
     else:
-        # What follows `/handoff` is a comment to be copied as it is.
-        advice, slash, comment = step.partition("\n/handoff")
-        spelt = _COMMAND.sub(_spelt, advice) + slash + comment
-    return replace(outcome, text=outcome.text.removesuffix(step) + spelt, details={**outcome.details, "next": spelt})
+        lines = step.split("\n")
+        spelt = "\n".join(line if _TO_COPY.match(line) else _COMMAND.sub(_spelt, line) for line in lines)
+    text = outcome.text.removesuffix(step)
+    text = text if may_quote else _COMMAND.sub(_spelt, text)
+    return replace(outcome, text=text + spelt, details={**outcome.details, "next": spelt})
 
 
 def call(tool: str, **arguments: object) -> str:
@@ -39,6 +42,8 @@ def call(tool: str, **arguments: object) -> str:
 
 
 def _spelt(found: re.Match[str]) -> str:
+    if found["resolved"]:
+        return "resolved=" + json.dumps(shlex.split(found["resolved"]), ensure_ascii=False)
     if found["flag"]:
         return f"`{found['flag'].replace('-', '_')}`"
     if not (found["step"] or found["tool"]):  # a quoted name
@@ -51,12 +56,14 @@ def _spelt(found: re.Match[str]) -> str:
     for option in re.findall(_OPTION, found["options"], re.ASCII):
         flag, *values = shlex.split(option)
         name = flag.removeprefix("--").replace("-", "_")
-        arguments[name] = _value(name, values[0]) if values else True
+        arguments[name] = _value(name, *values)
     tool = found["tool"] or f"cycle {found['step']}".replace("say", "submit")
     return call(tool.replace(" ", "_"), **arguments)
 
 
-def _value(name: str, typed: str) -> object:
-    if typed in ("DEST=FILE", "TEXT", "NEW_BRANCH"):
+def _value(name: str, typed: str = "") -> object:
+    if name == "onto_tip":
+        return True
+    if typed in ("", "DEST=FILE", "TEXT", "NEW_BRANCH"):
         return ...
     return int(typed) if name == "pr" else [typed] if name in _LISTS else typed

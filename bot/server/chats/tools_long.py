@@ -1,22 +1,25 @@
 """Results that are too long for a chat. They are read in parts, and nothing is stored between the parts.
 
 A part ends with a `rest`: the tool, how many characters are left, and their digest. Given that, the text is made again
-and its end is taken. What `cycle_prepare` and `cycle_stage` showed is made again from the cycle, by `cycle_read`.
+and its end is taken. What `cycle_prepare` and `cycle_stage` showed is made again by `cycle_read`: from the cycle,
+or for a conflict from the commit that `rest` names in place of the tool.
 """
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mcp.types import CallToolResult, TextContent
 
+from bot.core.names import read_sha
 from bot.core.refusal import RefusalError
-from bot.cycle import diffs
-from bot.cycle.model import Phase
+from bot.cycle import diffs, inputs, trees
+from bot.cycle.model import Document, Phase
 from bot.cycle.report import document_blocks, report
 from bot.cycle.store import Store, require
 from bot.cycle.trees import Tree
-from bot.language import tr
+from bot.language import N_, tr
 from bot.mcp import cycle
 from bot.mcp.place import Place
 from bot.mcp.serving import Tool, name_of, result, text_of
@@ -27,18 +30,19 @@ from bot.server.chats.tools_advice import call
 LIMIT = 100_000
 _PART = LIMIT - 10_000  # which leaves room to say what is left out
 _SENT_TWICE = 20_000  # Above this, the structured content is left out, and every client shows the text.
-_REST = re.compile(r"([a-z_]+)-(\d{1,9})-([0-9a-f]{8})")
+_REST = re.compile(r"(?P<of>[a-z_]+|[0-9a-f]{40})-(?P<left>\d{1,9})-(?P<digest>[0-9a-f]{8})")
 _HEADING = re.compile(r"^===== (.{1,200}) =====$|^\+\+\+ b/(.{1,200})$", re.MULTILINE)
 _MOST_NAMED = 30
-_READ_AGAIN = ("list", "resume", "report", "cycle_read", "cycle_status")
 
 
 def source(tool: Tool, rest: str | None) -> Tool:
     """What makes the text that this call shows. Raises UsageError."""
     found = _REST.fullmatch(rest.strip()) if rest else None
-    if found and tool is cycle.cycle_read and found[1] in _FROM_CYCLE:
-        return lambda place, **ignored: place.cycle(_FROM_CYCLE[found[1]])
-    if rest and not (found and found[1] == name_of(tool)):
+    if found and tool is cycle.cycle_read and found["of"] in _FROM_CYCLE:
+        return lambda place, **ignored: place.cycle(_FROM_CYCLE[found["of"]])
+    if found and tool is cycle.cycle_read and read_sha(found["of"]):
+        return lambda place, record, **ignored: place.cycle(_at_commit, found["of"], record)
+    if rest and not (found and found["of"] == name_of(tool)):
         raise UsageError(tr("`rest` must be copied from a result that was cut short."))
     return _status if tool is cycle.cycle_status else tool
 
@@ -48,10 +52,9 @@ def fitted(outcome: Outcome, tool: Tool, rest: str | None) -> CallToolResult:
     step = outcome.details.get("next")
     ending = text_of(Outcome("OK", "\n" + tr("Next: {step}", step=step))) if step else ""
     text, name = text_of(outcome).removesuffix(ending).rstrip("\n"), name_of(tool)
-    is_refusal = "error" in outcome.details
-    if rest and not is_refusal and (found := _REST.fullmatch(rest.strip())):
-        name, text = found[1], text[-int(found[2]) :]
-        if digest(text)[:8] != found[3]:
+    if rest and "error" not in outcome.details and (found := _REST.fullmatch(rest.strip())):
+        name, text = found["of"], text[-int(found["left"]) :]
+        if digest(text)[:8] != found["digest"]:
             cause = tr("The result has changed since its first part was read, or the arguments differ.")
             return result(Outcome.of_failure(RefusalError("ERROR", cause, tr("Read it again from its start."))))
     elif len(text) + len(json.dumps(outcome.as_json, ensure_ascii=False)) <= _SENT_TWICE:
@@ -62,14 +65,23 @@ def fitted(outcome: Outcome, tool: Tool, rest: str | None) -> CallToolResult:
         text, left, names = _cut(text)
         text += "\n\n" + tr("Cut short: {count} characters are left out.", count=len(left))
         text += " " + tr("They hold: {names}", names=names) if names else ""
-        if not is_refusal and name in (*_READ_AGAIN, *_FROM_CYCLE):
-            reading = call("cycle_read" if name in _FROM_CYCLE else name, rest=f"{name}-{len(left)}-{digest(left)[:8]}")
-            if name in _FROM_CYCLE:
-                step = tr("Read the rest before you go on: {call}", call=reading)
-            else:
-                step = tr("Read the rest before you go on, with the same other arguments: {call}", call=reading)
-            ending = "\n" + tr("Next: {step}", step=step)
+        ending = _read_on(outcome, name, f"{len(left)}-{digest(left)[:8]}") + ending * ("error" in outcome.details)
     return CallToolResult(content=[TextContent(type="text", text=f"{text}\n{ending}".rstrip("\n"))])
+
+
+def _read_on(outcome: Outcome, name: str, mark: str) -> str:
+    """The line that says how to read the rest. A refusal has none, unless it shows a file that is in conflict."""
+    details, said = outcome.details, N_("Read the rest before you go on: {call}")
+    if "conflicts" in details:
+        reading = call("cycle_read", record=details["conflicts"], rest=f"{details['tip']}-{mark}")
+    elif "error" in details:
+        return ""
+    elif name in _FROM_CYCLE:
+        reading = call("cycle_read", rest=f"{name}-{mark}")
+    else:
+        said = N_("Read the rest before you go on, with the same other arguments: {call}")
+        reading = call("cycle_read" if read_sha(name) else name, rest=f"{name}-{mark}")
+    return "\n" + tr("Next: {step}", step=tr(said, call=reading))
 
 
 def _cut(text: str) -> tuple[str, str, str]:
@@ -98,7 +110,14 @@ def _files(tree: Tree, store: Store) -> Outcome:
 
 def _diff(tree: Tree, store: Store) -> Outcome:
     staged = require(store, "read", Phase.STAGED)
-    return report(staged, ["".join(diffs.diff(tree, change) for change in staged.changes)])
+    return report(staged, ["".join(diffs.diff(change) for change in staged.changes)])
+
+
+def _at_commit(tree: Tree, store: Store, commit: str, paths: Sequence[str]) -> Outcome:
+    require(store, "read", Phase.RUNNING, Phase.STAGED)
+    listing = tree.listing(commit)
+    files = [Document("", None, path, inputs.shown(trees.content(tree, listing, path) or b"")) for path in paths]
+    return Outcome("OK", "".join(document_blocks(files)))
 
 
 _FROM_CYCLE = {"cycle_prepare": _files, "cycle_stage": _diff}
