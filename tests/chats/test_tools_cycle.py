@@ -48,20 +48,22 @@ def read_whole(chat, tool, **arguments):
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
-def test_the_advice_leads_through_a_cycle(chat, shop, language):
+def test_the_advice_leads_through_a_cycle(gh, chat, shop, language):
+    gh.add_repo("acme/other")
     shop.commit("main", {".github/handoff.yml": f"language: {language}"})
-    prepared = chat("cycle_prepare", **{"with": ["判事"]})
-    assert "Run handoff cycle apply --to x" in chat.text("cycle_prepare", **{"with": ["判事"]})
+    opening = {"with": ["判事"], "repo": "acme/shop"}
+    prepared = chat("cycle_prepare", **opening)
+    assert "Run handoff cycle apply --to x" in chat.text("cycle_prepare", **opening)
     step, called = prepared["next"], []
     while "cycle_prepare" not in step:
         for tool, arguments in calls_in(step, text="可。", add={"records/判決.md": "可。\n"}):
             called.append(tool)
             step = (result := chat(tool, **arguments))["next"]
         if tool == "cycle_submit":
-            assert "可。" in chat.text("cycle_status")
+            assert "可。" in chat.text("cycle_status", repo="acme/shop")
     assert called == ["cycle_start", "cycle_read", "cycle_submit", "cycle_stage", "cycle_apply"]
     assert result["commit"] == shop.resolve("main")
-    [(tool, arguments), _] = calls_in(chat.text("cycle_status"), record=[result["copy"]])
+    [(tool, arguments), _] = calls_in(chat.text("cycle_status", repo="acme/shop"), record=[result["copy"]])
     assert "可。" in chat.text(tool, **arguments)
 
 

@@ -58,17 +58,19 @@ class _ChatServer(ToolServer):
             self.offer(tool, added, GUIDANCE[name_of(tool)])
 
     def answer(self, tool: Tool, own: Arguments, added: Arguments, meta: Mapping[str, Any]) -> CallToolResult:
+        repo, rest = added.get("repo"), added.get("rest")
         last_request = clock.now() + CALL_SECONDS - TIMEOUT_SECONDS
 
         def call() -> Outcome:
             person = self._person()
             person = replace(person, api=person.api.until(last_request))
-            place = OnGitHub(person, self._engine, added.get("repo") or "", added.get("pr"), added.get("id"))
+            place = OnGitHub(person, self._engine, repo or "", added.get("pr"), added.get("id"))
             if "repo" in added:
                 place.open_repo("")  # which sets the language, also for a refusal of the arguments
-            return tools_long.source(tool, added.get("rest"))(place, **own)
+            return tools_long.source(tool, rest)(place, **own)
 
         with speaking(ENGLISH):
             outcome = outcome_of(call)
             has_ended = outcome.details.get("phase") == Phase.IDLE and tool is not cycle.cycle_read
-            return tools_long.fitted(in_tools(outcome, may_quote=not has_ended), tool, added.get("rest"))
+            outcome = in_tools(outcome, repo, may_quote=not has_ended)
+            return tools_long.fitted(outcome, tool, repo, rest)

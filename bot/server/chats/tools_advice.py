@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from dataclasses import replace
+from functools import partial
 
 from bot.language import tr
 from bot.render.outcome import Outcome
@@ -21,34 +22,36 @@ _TO_COPY = re.compile("/handoff|[A-Z_]+:|>")  # the lines of a comment
 _LISTS = ("record", "omit", "resolved", "with")
 
 
-def in_tools(outcome: Outcome, *, may_quote: bool = True) -> Outcome:
+def in_tools(outcome: Outcome, repo: str | None = None, *, may_quote: bool = True) -> Outcome:
     """Where the text may quote files or a brief, which is for an executor's terminal, only its `Next:` changes."""
     if not isinstance(step := outcome.details.get("next"), str):
         return outcome
+    spell = partial(_spelt, repo)
     if step == tr("Check the network and your token, then try again."):  # A chat has neither.
         spelt = tr("Try again in a minute. If it fails again, stop and tell the user.")
     else:
         lines = step.split("\n")
-        spelt = "\n".join(line if _TO_COPY.match(line) else _COMMAND.sub(_spelt, line) for line in lines)
+        spelt = "\n".join(line if _TO_COPY.match(line) else _COMMAND.sub(spell, line) for line in lines)
     text = outcome.text.removesuffix(step)
-    text = text if may_quote else _COMMAND.sub(_spelt, text)
+    text = text if may_quote else _COMMAND.sub(spell, text)
     return replace(outcome, text=text + spelt, details={**outcome.details, "next": spelt})
 
 
 def call(tool: str, **arguments: object) -> str:
     """How a call of a tool is written. An Ellipsis stands for what the caller must fill in."""
+    arguments = {name: value for name, value in arguments.items() if value is not None}
     values = ("…" if value is ... else json.dumps(value, ensure_ascii=False) for value in arguments.values())
     return f"{tool}({', '.join(map('{}={}'.format, arguments, values))})"
 
 
-def _spelt(found: re.Match[str]) -> str:
+def _spelt(repo: str | None, found: re.Match[str]) -> str:
     if found["resolved"]:
         return "resolved=" + json.dumps(shlex.split(found["resolved"]), ensure_ascii=False)
     if found["flag"]:
         return f"`{found['flag'].replace('-', '_')}`"
     if not (found["step"] or found["tool"]):  # a quoted name
         return found[0]
-    arguments: dict[str, object] = {}
+    arguments: dict[str, object] = {"repo": repo}
     if found["step"]:
         arguments["name"] = shlex.split(found["name"])[0]
     if found["text"]:

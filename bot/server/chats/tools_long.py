@@ -47,7 +47,7 @@ def source(tool: Tool, rest: str | None) -> Tool:
     return _status if tool is cycle.cycle_status else tool
 
 
-def fitted(outcome: Outcome, tool: Tool, rest: str | None) -> CallToolResult:
+def fitted(outcome: Outcome, tool: Tool, repo: str | None, rest: str | None) -> CallToolResult:
     """The result, or the next part of it."""
     step = outcome.details.get("next")
     ending = text_of(Outcome("OK", "\n" + tr("Next: {step}", step=step))) if step else ""
@@ -65,19 +65,19 @@ def fitted(outcome: Outcome, tool: Tool, rest: str | None) -> CallToolResult:
         text, left, names = _cut(text)
         text += "\n\n" + tr("Cut short: {count} characters are left out.", count=len(left))
         text += " " + tr("They hold: {names}", names=names) if names else ""
-        ending = _read_on(outcome, name, f"{len(left)}-{digest(left)[:8]}") + ending * ("error" in outcome.details)
+        ending = _read_on(outcome, name, repo, f"{len(left)}-{digest(left)[:8]}") + ending * ("error" in outcome.details)
     return CallToolResult(content=[TextContent(type="text", text=f"{text}\n{ending}".rstrip("\n"))])
 
 
-def _read_on(outcome: Outcome, name: str, mark: str) -> str:
+def _read_on(outcome: Outcome, name: str, repo: str | None, mark: str) -> str:
     """The line that says how to read the rest. A refusal has none, unless it shows a file that is in conflict."""
     details, said = outcome.details, N_("Read the rest before you go on: {call}")
     if "conflicts" in details:
-        reading = call("cycle_read", record=details["conflicts"], rest=f"{details['tip']}-{mark}")
+        reading = call("cycle_read", repo=repo, record=details["conflicts"], rest=f"{details['tip']}-{mark}")
     elif "error" in details:
         return ""
     elif name in _FROM_CYCLE:
-        reading = call("cycle_read", rest=f"{name}-{mark}")
+        reading = call("cycle_read", repo=repo, rest=f"{name}-{mark}")
     else:
         said = N_("Read the rest before you go on, with the same other arguments: {call}")
         reading = call("cycle_read" if read_sha(name) else name, rest=f"{name}-{mark}")
