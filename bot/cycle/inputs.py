@@ -74,7 +74,8 @@ def read_text(root: Path | None, file: str | bytes) -> str:
         raise RefusalError("ERROR", cause, words(error)) from None
     if not text.strip():
         cause = tr("What was given in {source} is empty.", source=source)
-        raise RefusalError("ERROR", cause, tr("Give the text as FILE, or pipe it in."))
+        again = tr("Correct the arguments, and call the tool again.") if isinstance(file, bytes) else ""
+        raise RefusalError("ERROR", cause, again or tr("Give the text as FILE, or pipe it in."))
     return text
 
 

@@ -7,21 +7,9 @@ from contextlib import ExitStack
 import pytest
 from anyio.from_thread import start_blocking_portal
 
-from bot.github.api import Api, Connections
-from bot.server.chats.person import Person
+from tests.cycle.chat import sign_in
 from tests.fake_github.direct import without_sockets
 from tests.mcp.conftest import Chat
-
-
-class Token:
-    def __init__(self, value):
-        self.name = value
-
-    def token(self):
-        return self.name
-
-    def renew(self, refused):
-        return False
 
 
 class RemoteChat(Chat):
@@ -52,7 +40,7 @@ def chat_as():
 
         def start(gh, login="dev", engine=None):
             stack.enter_context(without_sockets(gh))
-            person = Person(len(login), login, Api(Connections(gh.url), Token(gh.user_token(login, through_app=True))))
+            person = sign_in(gh, login)
             client = Client(chat_server(lambda: person, engine))
             return RemoteChat(portal, stack.enter_context(portal.wrap_async_context_manager(client)))
 

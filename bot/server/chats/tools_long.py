@@ -65,7 +65,9 @@ def fitted(outcome: Outcome, tool: Tool, repo: str | None, rest: str | None) -> 
         text, left, names = _cut(text)
         text += "\n\n" + tr("Cut short: {count} characters are left out.", count=len(left))
         text += " " + tr("They hold: {names}", names=names) if names else ""
-        ending = _read_on(outcome, name, repo, f"{len(left)}-{digest(left)[:8]}") + ending * ("error" in outcome.details)
+        ending = _read_on(outcome, name, repo, f"{len(left)}-{digest(left)[:8]}") + ending * (
+            "error" in outcome.details
+        )
     return CallToolResult(content=[TextContent(type="text", text=f"{text}\n{ending}".rstrip("\n"))])
 
 
