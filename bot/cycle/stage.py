@@ -44,7 +44,7 @@ def stage(tree: Tree, store: Store, request: Request) -> Outcome:
         kept = {change.path for change in staged.changes}
         dropped = [change for change in cycle.changes if change.path not in kept]
         store.save(cycle := replace(cycle, staged=staged, unstaged=(*cycle.unstaged, *dropped)))
-    return _report(cycle, staged, [change.path for change in dropped], merged)
+    return _report(tree, cycle, staged, [change.path for change in dropped], merged)
 
 
 def _refuse_if_landed(tree: Tree, cycle: Cycle) -> None:
@@ -187,11 +187,11 @@ def _onto(tree: Tree, cycle: Cycle, change: Change, tip: str, listing: Listing) 
     raise RefusalError("BLOCKED_STALE_STATE", cause + shown, advice, conflicts=[path], tip=tip)
 
 
-def _report(cycle: Cycle, staged: Staged, dropped: list[str], merged: list[str]) -> Outcome:
+def _report(tree: Tree, cycle: Cycle, staged: Staged, dropped: list[str], merged: list[str]) -> Outcome:
     added = [change.path for change in staged.changes if change.before is None and not change.entry]
     updated = [change.path for change in staged.changes if change.before is not None and not change.entry]
     appended = [change.path for change in staged.changes if change.entry]
-    diff = "".join(diffs.diff(change) for change in staged.changes)
+    diff = "".join(diffs.diff(tree, change) for change in staged.changes)
     blocks = [
         listed(tr("New confirmed records"), added),
         listed(tr("Updates to state and learning"), updated),

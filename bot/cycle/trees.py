@@ -84,6 +84,8 @@ class Tree(Protocol):
     def merge(self, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
         """None on a conflict. Raises CannotMergeError."""
 
+    def diff(self, before: bytes, after: bytes) -> bytes: ...
+
     def is_branch_name(self, name: str) -> bool: ...
 
     def write(self, parent: str, files: Mapping[str, bytes], message: str, lease: str | None) -> str:

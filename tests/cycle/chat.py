@@ -35,6 +35,12 @@ class Chat(World):
         self.repo.mirror(self.remote)
         self.person, self.name = sign_in(gh, "tester"), self.repo.full_name
 
+    def unmirror(self):
+        """From now on the fake keeps the commits itself, which is much quicker than git."""
+        self.gh.mirrors.clear()
+        self.repo.mirrored = None
+        return self.repo
+
     def call(self, step, *arguments):
         return on_github(self.person, named_repo(self.person.api, self.name), self.engine, step, *arguments)
 

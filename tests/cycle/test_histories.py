@@ -138,3 +138,12 @@ def test_no_order_of_cycles_loses_an_earlier_result(world, path):
         results.append(line)
         assert set(results) <= set(world.show(path).decode().splitlines(keepends=True)), (number, source)
     assert seen == {"OK", STALE}
+
+
+def test_a_run_of_entries_is_kept_from_the_first_on(world):
+    for entry in ("First.", "Second.", "Third."):
+        whole_cycle(world, "--append", HISTORY, world.file(entry))
+    git(world.clone, "pull", "-q")
+    world.begin()
+    without_first = world.file(OLD + "Second.\nThird.\n")
+    assert "`-First.`" in world.refusal("stage", "--update", f"{HISTORY}={without_first}", expect=STALE)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.cycle.world import OURS, STATE, World, only_in_a_clone
-from tests.git import git
+from tests.git import IDENTITY, git
 
 STALE = "BLOCKED_STALE_STATE"
 
@@ -238,3 +238,22 @@ def test_a_repository_with_sha_256_ids(tmp_path, world):
     world.stage()
     assert [world.run("apply")["commit"]] == world.our_commits()
     assert len(world.tip()) == 64
+
+
+def test_a_proposal_is_found_behind_a_merge_commit_and_later_edits(staged):
+    proposed = staged.run("apply", "--to", "results")["commit"]
+    main = staged.rival({"other.md": "Unrelated.\n"})
+    tree = git(staged.remote, "rev-parse", staged.rival({"other.md": "Unrelated.\n"}, "results") + "^{tree}")
+    merge = git(staged.remote, *IDENTITY, "commit-tree", "-m", "Merge", "-p", main, "-p", proposed, tree)
+    git(staged.remote, "update-ref", "refs/heads/main", merge)
+    staged.rival({"ops/state.md": "Edited after the merge.\n"})
+    assert staged.run("apply")["commit"] == merge
+
+
+def test_the_diff_is_one_that_git_applies(running):
+    diff = running.stage(record="No newline", state=STATE.replace("step 9\n", "a\rb\r\nlast"))["diff"]
+    git(running.clone, "apply", stdin=diff.encode())
+    running.run("apply")
+    assert all(
+        (running.clone / path).read_bytes() == running.show(path) for path in ("ops/state.md", "records/new/1.md")
+    )

@@ -84,6 +84,9 @@ class Clone(Git):
     def is_reserved(self, pin: str, path: str) -> bool:
         return False
 
+    def diff(self, before: bytes, after: bytes) -> bytes:
+        return self.run("diff", "--no-color", "--no-ext-diff", "--no-textconv", *map(self.write_blob, (before, after)))
+
     def write(self, parent: str, files: Mapping[str, bytes], message: str, lease: str | None) -> str:
         # Unlike `git commit`, `git commit-tree` does not read `commit.gpgSign` itself.
         sign = ["-S"] if self.maybe("config", "--type=bool", "commit.gpgSign") == "true" else []

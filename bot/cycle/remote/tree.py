@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from bot.core.model import Relation, Repository
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
 from bot.cycle.remote.files import Files
+from bot.cycle.remote.patches import patch
 from bot.cycle.trees import LINK, CannotMergeError, RejectedError
 from bot.github.api import Api
 from bot.github.errors import GitHubError, RateLimitedError, is_refusal
@@ -29,6 +31,7 @@ _OVERTAKEN = re.compile("fast.forward|already exists|does not exist")
 
 class GitHubTree(Files):
     root = None
+    diff = staticmethod(patch)
 
     def __init__(self, api: Api, repository: Repository, login: str) -> None:
         super().__init__(GitData(api, f"/repositories/{repository.id}"))
@@ -152,11 +155,9 @@ class GitHubTree(Files):
         refused = 400 <= error.status < 500
         if refused and _OVERTAKEN.search(error.said):
             return False
-        try:
+        with suppress(GitHubError):  # The push may have arrived although its reply was lost.
             if (tip := self.tip(self._repository.name, branch)) != lease:
                 return tip == commit
-        except GitHubError:
-            pass
         if refused:
             raise RejectedError(error.said)
         cause = tr(
