@@ -112,7 +112,7 @@ def _files(tree: Tree, store: Store) -> Outcome:
 
 def _diff(tree: Tree, store: Store) -> Outcome:
     staged = require(store, "read", Phase.STAGED)
-    return report(staged, ["".join(diffs.diff(change) for change in staged.changes)])
+    return report(staged, ["".join(diffs.diff(tree, change) for change in staged.changes)])
 
 
 def _at_commit(tree: Tree, store: Store, commit: str, paths: Sequence[str]) -> Outcome:
