@@ -12,7 +12,7 @@ def patch(before: bytes, after: bytes) -> bytes:
     """A unified diff. It is empty if a side is binary, or too long to compare."""
     old, new = (io.BytesIO(side).readlines() for side in (before, after))
     same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
-    if b"\0" in before + after or max(len(old), len(new)) - same > _MOST_LINES:
+    if b"\0" in before + after or (same < len(old) and max(len(old), len(new)) - same > _MOST_LINES):
         return b""
     # Lines that are all different match at once, so a long history with many like lines stays quick.
     skipped = [b"\0%d" % number for number in range(same - _CONTEXT)]
