@@ -1,12 +1,14 @@
 """The repositories that a person can reach through the App, asked with their own token."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from bot.core.model import Repository
 from bot.github import shapes
 from bot.github.api import Api
 from bot.github.errors import known_shape
+from bot.github.repo import Repo
 
 
 def reachable(api: Api) -> Iterator[Repository]:
@@ -17,14 +19,18 @@ def reachable(api: Api) -> Iterator[Repository]:
 
 
 @known_shape()
-def reaches(api: Api, repository: Repository) -> bool:
-    """For a repository that the person can see, as anyone can see a public one: whether the App is installed on it."""
+def reach(api: Api, name: str) -> Repository | None:
+    """None for a repository that the person can see, as anyone can a public one, but that lacks the App."""
+    with ThreadPoolExecutor(1) as pool:
+        installations = pool.submit(lambda: list(_installations(api)))
+        repository = Repo(api, f"/repos/{name}").about()
     owner = repository.name.partition("/")[0].casefold()
-    return any(
+    has_app = any(
         each["repository_selection"] == "all" or repository.id in (found.id for found in _repositories(api, each))
-        for each in _installations(api)
+        for each in installations.result()
         if ((each["account"] or {}).get("login") or "").casefold() == owner
     )
+    return repository if has_app else None
 
 
 def _installations(api: Api) -> Iterator[Any]:

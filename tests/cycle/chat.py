@@ -42,7 +42,7 @@ class Chat(World):
         return self.repo
 
     def call(self, step, *arguments):
-        return on_github(self.person, named_repo(self.person.api, self.name), self.engine, step, *arguments)
+        return on_github(self.person, named_repo(self.person.api, self.name).about(), self.engine, step, *arguments)
 
     def invoke(self, *arguments, stdin=None):
         @whole_call

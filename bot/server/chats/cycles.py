@@ -5,10 +5,10 @@ from typing import Concatenate
 
 import sqlalchemy as sa
 
+from bot.core.model import Repository
 from bot.cycle.remote.tree import GitHubTree
 from bot.cycle.store import Store
 from bot.cycle.trees import Tree
-from bot.github.repo import Repo
 from bot.render.outcome import Arguments, Outcome, whole_call
 from bot.server.chats.cycles_store import CycleRows
 from bot.server.chats.person import Person
@@ -17,14 +17,12 @@ from bot.server.chats.person import Person
 @whole_call
 def on_github(
     person: Person,
-    repo: Repo,
+    repository: Repository,
     engine: sa.Engine,
     phase: Callable[Concatenate[Tree, Store, Arguments], Outcome],
     *given: Arguments.args,
     **options: Arguments.kwargs,
 ) -> Outcome:
-    """Runs one step of this person's cycle in this repository."""
-    # A cycle holds copies of files, so even a step that reads nothing else asks whether the person may still see them.
-    repository = Repo(person.api, repo.path).about()
+    """Runs one step of this person's cycle. GitHub must have just shown them the repository, whose files it holds."""
     tree = GitHubTree(person.api, repository, person.login)
     return phase(tree, CycleRows(engine, person.id, repository.id), *given, **options)

@@ -8,6 +8,7 @@ from typing import ClassVar
 
 import sqlalchemy as sa
 
+from bot.core.model import Repository
 from bot.core.names import bare_id, id_key
 from bot.core.refusal import RefusalError
 from bot.core.work import Plan
@@ -55,15 +56,19 @@ class OnGitHub:
     pr: int | None = None  # or the number of a plan's issue
     work_item: str | None = None
     session: str = ""
-    _opened: dict[str, Repo] = field(default_factory=dict)
+    _opened: dict[str, Repository] = field(default_factory=dict)
 
     def open_repo(self, name: str) -> Repo:
         """The call speaks the language of the first one's policy."""
+        is_first = not self._opened
+        repo = Repo(self.person.api, f"/repos/{self._repository(name).name}")
+        if is_first:
+            switch_to(load_policy(repo).language)
+        return repo
+
+    def _repository(self, name: str) -> Repository:
         if name not in self._opened:
-            repo = find_repo(self.person.api, name or self.repo_name)
-            if not self._opened:
-                switch_to(load_policy(repo).language)
-            self._opened[name] = repo
+            self._opened[name] = find_repo(self.person.api, name or self.repo_name)
         return self._opened[name]
 
     @property
@@ -96,7 +101,7 @@ class OnGitHub:
         return patches.finish(*self._to_patch(expect), receipt, expect)
 
     def cycle(self, step: Step[Arguments], *given: Arguments.args, **options: Arguments.kwargs) -> Outcome:
-        return on_github(self.person, self.repo, self.engine, step, *given, **options)
+        return on_github(self.person, self._repository(""), self.engine, step, *given, **options)
 
     def _to_patch(self, expect: str | None) -> tuple[patches.Patchable, Caller]:
         """The refusal does not name the head, or it would be copied from there unread."""

@@ -3,11 +3,11 @@
 import re
 from itertools import islice
 
+from bot.core.model import Repository
 from bot.core.refusal import RefusalError
 from bot.github.api import Api
 from bot.github.errors import GitHubError, is_refusal
-from bot.github.reach import reachable, reaches
-from bot.github.repo import Repo
+from bot.github.reach import reach, reachable
 from bot.language import tr
 from bot.render.escape import printable
 
@@ -16,31 +16,30 @@ _HOST = r"https?://[^/]+/|git@[^:]+:|[\w-]+\.[\w.-]+/"
 _NAME = re.compile(rf"(?:{_HOST})?([\w-]+/(?!\.+(?:/|$|\.git))[\w.-]+?)(?:\.git)?(?:/.*)?", re.ASCII)
 
 
-def find_repo(api: Api, given: str) -> Repo:
+def find_repo(api: Api, given: str) -> Repository:
     """Takes OWNER/NAME or an address. Without either, it is the only one that the person can reach."""
     if not (given := given.strip()):
-        names = _names(api)
-        if len(names) == 1:
-            return Repo(api, f"/repos/{names[0]}")
-        raise _choose(tr("`repo` is needed, unless the user can reach exactly one repository."), names)
+        if len(some := _some(api)) == 1:
+            return some[0]
+        raise _choose(tr("`repo` is needed, unless the user can reach exactly one repository."), some)
     if not (found := _NAME.fullmatch(given)):
-        raise _choose(tr("`{name}` is not a repository's name.", name=printable(given[:200])), _names(api))
+        raise _choose(tr("`{name}` is not a repository's name.", name=printable(given[:200])), _some(api))
     try:
-        about = Repo(api, f"/repos/{found[1]}").about()
-        if reaches(api, about):
-            return Repo(api, f"/repos/{about.name}")
+        if repository := reach(api, found[1]):
+            return repository
     except GitHubError as error:
         if not is_refusal(error):
             raise
     cause = tr("The user cannot see {name}, or Handoff's App is not installed on it.", name=found[1])
-    raise _choose(cause, _names(api))
+    raise _choose(cause, _some(api))
 
 
-def _names(api: Api) -> list[str]:
-    return [each.name for each in islice(reachable(api), _MOST_NAMED + 1)]
+def _some(api: Api) -> list[Repository]:
+    return list(islice(reachable(api), _MOST_NAMED + 1))
 
 
-def _choose(cause: str, names: list[str]) -> RefusalError:
+def _choose(cause: str, some: list[Repository]) -> RefusalError:
+    names = [each.name for each in some]
     step = tr("Stop, and tell the user to have the App installed on their repository.")
     if names:
         shown = ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
