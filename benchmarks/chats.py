@@ -42,20 +42,25 @@ def acknowledgements(server, client, repo):
 
 
 def preparing(server, client, repo, label, /, **named):
-    """Each round has new files, so that no cache helps."""
-    trips, server.gh.latency = [], ROUND_TRIP
-    for turn in range(7):
+    """Round trips are what the network's delay adds to the time. Each call has new files, so that no cache helps."""
+
+    def seconds(latency):
         paths = ["README.md", "ops/state.md", *(f"ops/rules/{n % 4}/{n}.md" for n in range(FILES - 2))]
-        files = {path: f"{path} {label} {turn}\n" + "根拠を示す。\n" * 100 for path in paths}
+        new = time.monotonic()
+        files = {path: f"{path} {new}\n" + "根拠を示す。\n" * 100 for path in paths}
         repo.commit("main", files | {".github/handoff-context.yml": CONTEXT})
         server.settle()
-        start = time.monotonic()
+        server.gh.latency, start = latency, time.monotonic()
         answer = client.call("cycle_prepare", **named)
-        trips.append((time.monotonic() - start) / ROUND_TRIP)
-        assert all(f"{path} {label} {turn}" in answer.text for path in paths), answer.text
+        server.gh.latency, took = 0, time.monotonic() - start
+        assert all(f"{path} {new}" in answer.text for path in paths), answer.text
         assert works(client.call("cycle_discard"))
-    server.gh.latency, middle = 0, statistics.median(trips)
-    row(f"`cycle_prepare` of {FILES} files {label}, median of 7", f"{middle:.2f} round trips", "<= 8", middle <= 8)
+        return took
+
+    near, far = map(statistics.median, zip(*[(seconds(0), seconds(ROUND_TRIP)) for _ in range(7)], strict=True))
+    trips = (far - near) / ROUND_TRIP
+    measured = f"{trips:.1f} round trips, {far:.2f} s in all"
+    row(f"`cycle_prepare` of {FILES} files {label}, median of 7", measured, "<= 8", trips <= 8)
 
 
 def memory(server, client, before):

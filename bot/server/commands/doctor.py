@@ -125,7 +125,7 @@ def _plans(grant: Grant, needs_events: bool) -> Iterator[Result]:
 def _chats(settings: Settings, credentials: Credentials, grant: Grant, installations: list[Installation]) -> Result:
     """Chats are optional, so what they lack is never a failure. GitHub does not show an App's callback URLs."""
     public, steps = settings.handoff_public_url or "", []
-    if not public:
+    if not public.startswith("https://"):
         steps.append(tr("Set HANDOFF_PUBLIC_URL to an https:// address that they can reach."))
     if not (credentials.client_id and credentials.client_secret):
         steps.append(tr("On the App's settings page, generate a client secret."))
