@@ -98,7 +98,7 @@ def _turn(work: Work, now: datetime) -> Turn | None:
 
 
 def _as_started(plan: Work, works: Sequence[Work], claim: Claim | None) -> Work | None:
-    """The plan as far as it has got, or None if it is over or its successors stand for it."""
+    """The plan as far as it has got, or None if it has merged or its successors stand for it."""
     branch = claim and claim.branch
     own = [work for work in works if work.insider and work.item.repository == plan.item.repository]
     takers = [work for work in own if plan.item.number in work.issues or (branch and work.branch == branch)]
@@ -113,7 +113,7 @@ def _as_started(plan: Work, works: Sequence[Work], claim: Claim | None) -> Work 
         state = State.DONE if plan.receipt else State.ACTIVE
         item = replace(plan.item, state=state, updated_at=max(plan.item.updated_at, claim.active_at))
         return replace(plan, item=item, branch=claim.branch)
-    return None if plan.receipt else plan
+    return replace(plan, item=replace(plan.item, state=State.DONE), open=False) if plan.receipt else plan
 
 
 def _with_duplicates(works: Sequence[Work]) -> list[Work]:

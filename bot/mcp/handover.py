@@ -16,7 +16,7 @@ Expect = Annotated[str | None, Field(description="The commit that you were hande
 
 def list_(place: Place, repo: Repos = (), all: bool = False) -> Outcome:
     """Show all work in flight. `all` adds what ended in the last two weeks."""
-    return list_work(place.open_repo, _names(repo), ended=all)
+    return list_work(place.open_repo, _names(repo), ended=all, labelled=True)
 
 
 def resume(place: Place, id: str | None = None) -> Outcome:

@@ -46,7 +46,7 @@ class Overview:
 
 
 class OverviewReader:
-    """Verdicts are read whatever they cost. Plans and CI get the calls that are left, with a note if too few."""
+    """Verdicts and plans are read whatever they cost. CI and other issues get the calls left, with a note if few."""
 
     def __init__(self, repo: Repo, progress: Progress) -> None:
         self._repo = repo
@@ -71,12 +71,13 @@ class OverviewReader:
             if exempt := sum(work.item.verdict is Verdict.EXEMPT for work in found.works):
                 found.notes.append(Topic.EXEMPT_NOT_SHOWN(count=exempt))
             described = [issue for issue in issues.result() if described_key(issue.body)]
-            unread = self._add_plans(described)
+            self._budget += sum(issue.comment_count > 0 for issue in described)
+            self._add_plans(described)
             self._add_ci()
-            unread += self._add_plans(
-                [each for each in issues.result() if each.comment_count and each not in described]
-            )
-            if unread:
+            others = [each for each in issues.result() if each.comment_count and each not in described]
+            affordable = others[: max(0, self._calls_left - 3)]  # Three calls are kept for authors and claims.
+            self._add_plans(affordable)
+            if unread := len(others) - len(affordable):
                 found.notes.append(Topic.ISSUE_COMMENTS_UNREAD(count=unread))
             if ended_since:
                 self._add_ended([pull for pull in closed.result() if pull.closed_at and pull.closed_at > ended_since])
@@ -105,24 +106,18 @@ class OverviewReader:
             item = replace(work.item, state="blocked", verdict=Verdict.UNVERIFIED, reason=str(error))
             return replace(work, item=item, insider=pull.by_member or not pull.from_fork)
 
-    def _add_plans(self, issues: list[Issue]) -> int:
-        """Returns how many of them had comments that there were no calls left for."""
+    def _add_plans(self, issues: list[Issue]) -> None:
         found = self._found
         pulls = [work for work in (*found.works, *found.merged) if not work.is_plan]
-        taken = {key for work in pulls if work.insider for key in work.keys}
-        # Once a pull request is on its ID, a plan is not shown, so its comments are spared.
-        commented = [issue for issue in issues if issue.comment_count and described_key(issue.body) not in taken]
-        affordable = commented[: max(0, self._calls_left - 3)]  # Three calls are kept for authors and claims.
 
         def read(issue: Issue) -> Work | None:
-            comments = read_comments(self._repo, issue.number) if issue in affordable else []
+            comments = read_comments(self._repo, issue.number) if issue.comment_count else []
             thread = thread_of(issue, comments, self._policy, self._writers)
             return of_judged_plan(self._repo, thread) if thread else None
 
         plans = list(filter(None, self._map(read, issues)))
         found.works += plans
         found.claims |= read_claims(self._repo, open_plans([*pulls, *plans]))
-        return len(commented) - len(affordable)
 
     def _add_ci(self) -> None:
         """Check runs come first, since most CI reports there. Commit statuses are read while calls are left."""

@@ -21,6 +21,7 @@ from bot.render.words import words
 _TURN_STYLES = {Turn.PERSON: "red", Turn.QUIET: "yellow", Turn.AGENT: "green", Turn.PLANNED: "blue"}
 _ENDED = {"done": N_("Done"), "paused": N_("Paused"), "superseded": N_("Superseded")}
 _CI_STYLES = {Ci.FAILED: "red", Ci.RUNNING: "yellow", Ci.PASSED: "green"}
+_LABELS = "state work_item url executor verdict ci age blockers next_action duplicates turn".split()  # noqa: SIM905
 _GAP = 2
 _WIDEST_ID, _WIDEST_EXECUTOR = 40, 16
 _ROOM_FOR_NOTES = 40  # With less than this beside the columns, the notes go below each row.
@@ -40,6 +41,14 @@ def listing(works: Sequence[Work], now: datetime, screen: Screen | None) -> str:
     with console.capture() as page:
         _print_table(console, works, now)
     return "\n".join(line.rstrip() for line in page.get().split("\n")).rstrip()
+
+
+def labelled_listing(works: Sequence[Work], now: datetime) -> str:
+    """For a model, which may be shown no JSON: the fields under a row of their names, and whose move it is."""
+    rows = [[*_fields(work.item, now), work.item.turn or "-"] for work in works]
+    return (
+        "\n".join("\t".join(map(_one_line, row)) for row in [_LABELS, *rows]) if rows else tr("No work is in flight.")
+    )
 
 
 def _fields(item: Item, now: datetime) -> list[str]:

@@ -7,7 +7,7 @@ from bot.core import markers
 from bot.core.brief import Brief
 from bot.core.evidence import Evidence
 from bot.core.gate.report import Report
-from bot.core.header.fold import Patch, Source
+from bot.core.header.fold import Fold, Source
 from bot.core.header.model import Field, Header
 from bot.core.header.slash_commands import Command
 from bot.core.header.template import blank_header, live_header
@@ -131,13 +131,24 @@ def to_paste(text: str) -> str:
 
 
 def brief_text(brief: Brief) -> str:
-    return render("brief.txt", **vars(brief), fix=fix_for(brief.pull, brief.report))
+    next_action = _next_action(brief.pull, brief.report.case.fold)
+    return render("brief.txt", **vars(brief), fix=fix_for(brief.pull, brief.report), next_action=next_action)
 
 
-def plan_text(
-    issue: Issue | None, header: Header, branch: str | None, command: str, handover: Patch | None = None
-) -> str:
-    return render("plan.txt", issue=issue, header=header, branch=branch, command=command, handover=handover)
+def _next_action(pull: Pull, state: Fold) -> str | None:
+    """Merged work has one only if it was left with the receipt, or after the receipt or the merge."""
+    action = (state.header or Header()).text(Field.NEXT_ACTION)
+    if not (action and pull.merged):
+        return action
+    said, receipt = state.origins[Field.NEXT_ACTION], state.origins.get(Field.TERMINAL_RECEIPT)
+    if receipt and state.header and state.header.text(Field.TERMINAL_RECEIPT):
+        return action if (said.comment_id or 0) >= (receipt.comment_id or 0) else None
+    return action if said.created_at and pull.closed_at and said.created_at > pull.closed_at else None
+
+
+def plan_text(issue: Issue | None, plan: Fold, branch: str | None, command: str, *, quotes_issue: bool) -> str:
+    told = {"header": plan.header or Header(), "handover": plan.narrative, "quotes_issue": quotes_issue}
+    return render("plan.txt", issue=issue, branch=branch, command=command, **told)
 
 
 def split_text(parts: Sequence[Work]) -> str:

@@ -13,7 +13,7 @@ from bot.github.repo import Repo
 from bot.language import tr
 from bot.pulls.overview import RECENT, OverviewReader, Progress
 from bot.render.escape import printable
-from bot.render.listing import Screen, listing
+from bot.render.listing import Screen, labelled_listing, listing
 from bot.render.outcome import FAILURES, Outcome
 from bot.render.words import words
 from bot.work.pull import not_found
@@ -27,6 +27,7 @@ def list_work(
     *,
     ended: bool = False,
     screen: Screen | None = None,
+    labelled: bool = False,
     progress: Progress = lambda done, more: None,
 ) -> Outcome:
     """Without a `screen` the text is plain. A repository that cannot be read makes the outcome UNVERIFIED."""
@@ -51,13 +52,17 @@ def list_work(
     hidden = {work.place for found in overviews for work in found.merged}
     claims = {place: claim for found in overviews for place, claim in found.claims.items()}
     works = arrange((work for found in overviews for work in (*found.works, *found.merged)), now, claims)
+    if not ended:
+        works = [work for work in works if work.open]
+    hidden |= {work.place for work in works if work.is_plan and not work.open and work.item.updated_at < now - RECENT}
     works = [work for work in works if work.place not in hidden]
     details = {
         "items": [_as_json(work.item) for work in works],
         "notes": notes,
         "errors": errors,
     }
-    return Outcome("UNVERIFIED" if errors else "OK", listing(works, now, screen), details, remarks=(*notes, *failures))
+    text = labelled_listing(works, now) if labelled else listing(works, now, screen)
+    return Outcome("UNVERIFIED" if errors else "OK", text, details, remarks=(*notes, *failures))
 
 
 def unread(repository: str, error: RefusalError | UnreadableError | OSError) -> str:

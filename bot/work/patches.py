@@ -13,12 +13,14 @@ from bot.core.header.model import Field, Header
 from bot.core.header.slash_commands import read_commands
 from bot.core.header.syntax.characters import visible
 from bot.core.header.syntax.fields import read_receipt
-from bot.core.header.writer import one_line, write_back, write_handover, write_patch
+from bot.core.header.writer import one_line, write_back, write_handover, write_patch, write_quote
+from bot.core.message import Topic
 from bot.core.model import Comment
 from bot.core.refusal import RefusalError, UnreadableError
 from bot.language import tr
 from bot.render import escape, terminal
 from bot.render.outcome import Outcome, UsageError
+from bot.render.words import words
 from bot.work.advice import give_header, next_step, stop
 from bot.work.caller import Caller
 from bot.work.gate import advised_refusal, ask
@@ -53,6 +55,7 @@ class Handover:
         if self.allow:  # An empty list must not fall back on the role's grants.
             fields.setdefault(GRANTS, None)
         self.executor = Header(fields).text(Field.EXECUTOR) or ""
+        self.grants = Header(fields).items(GRANTS)
         note = whole("--note", visible(self.note).strip())
         self.body = escape.defused(write_handover(fields, note))
         if not any(command.patch for command in read_commands(self.body)):
@@ -65,7 +68,8 @@ class HandBack:
     def __init__(self, note: str) -> None:
         if not (text := Header(given_fields({Field.NEXT_ACTION: note})).text(Field.NEXT_ACTION)):
             raise UsageError(tr("NOTE must say what is to be done next."))
-        self.body = escape.defused(write_back(text))
+        quote = write_quote(note)  # The next action is one line, so a note with several is given whole below it.
+        self.body = escape.defused(write_back(text) + f"\n\n{quote}" * ("\n" in quote))
 
 
 class Receipt:
@@ -84,8 +88,10 @@ def hand_to(source: Patchable, caller: Caller, handover: Handover, expect: str |
     sent, state = _hand_on(source, caller, report, handover.body, *role)
     if not (state.handover and state.handover.comment_id == sent.id):
         raise _did_not_count(sent.url)
-    done = tr("Handed to {executor}: {url}", executor=handover.executor, url=sent.url)
-    return _with_brief(source, report, sent, state, [done, *_left_behind(source, caller, report)])
+    done = [tr("Handed to {executor}: {url}", executor=handover.executor, url=sent.url)]
+    if prohibited := tuple(filter(report.case.prohibits, handover.grants)):
+        done.append(tr("Note: {note}", note=words(Topic.STILL_PROHIBITED(actions=prohibited))))
+    return _with_brief(source, report, sent, state, [*done, *_left_behind(source, caller, report)])
 
 
 def hand_back(source: Patchable, caller: Caller, note: HandBack, expect: str | None = None) -> Outcome:

@@ -47,11 +47,12 @@ class Draft:
         head, story = (escape.defused("\n".join(text.splitlines())).strip() for text in (header, body))
         read = parse(whole("`header`", head, _LONGEST_BODY), is_description=True)
         self.header = read.reading.header or Header()
+        self.doubts = [*map(words, (*read.reading.notes, *self.header.problems.values()))]
         if read_commands(head):
             raise UsageError(tr("`header` holds a `/handoff` command. Give only `KEY: value` lines."))
         if not self.header.text(Field.WORK_ITEM_ID):
             cause = tr("`header` needs a line such as `WORK_ITEM_ID: refund-api`.")
-            raise UsageError(" ".join([cause, *map(words, read.reading.notes)]))
+            raise UsageError(" ".join([cause, *self.doubts]))
         if live := [name for name in (SHA, Field.PR, Field.TERMINAL_RECEIPT) if self.header.text(name)]:
             raise UsageError(tr("A plan comes before the work, so leave out {fields}.", fields=", ".join(live)))
         # The rule keeps the body's first lines from being read as more of the header.
@@ -115,7 +116,19 @@ def _check(repo: Repo, author: str, draft: Draft) -> _Checked:
     report = evaluate_plan(repo, thread)
     if not report.decision.verdict.passes:
         raise refusal(report, stop() if thread.policy.error else tr("Correct `header`, and call the tool again."))
+    if draft.doubts or report.permissions.not_understood:
+        raise _misread(report, draft)
     return _Checked(report, _require_free(search, thread.plan), about)
+
+
+def _misread(report: Report, draft: Draft) -> RefusalError:
+    """A model can rewrite its header at no cost, which it cannot once the plan is filed."""
+    lines = [tr("Part of `header` was not understood."), *draft.doubts, *understood(report.permissions)]
+    step = tr(
+        "Correct `header`, and call the tool again. Name each action alone, with commas between: those allowed now in "
+        "`AUTHORIZED_ACTIONS`, and those ruled out in `PROHIBITED_ACTIONS`. Put conditions in `body`."
+    )
+    return RefusalError("ERROR", "\n".join(map(escape.printable, lines)), step)
 
 
 def _require_free(search: Search, plan: Plan) -> Issue | None:
@@ -135,7 +148,10 @@ def _require_free(search: Search, plan: Plan) -> Issue | None:
         cause = tr("`{item}` has been started on `{branch}`.", item=item, branch=escape.printable(started.branch))
     else:
         return None
-    step = tr("If that is this work, stop and tell the user. If this is new work, give it another `WORK_ITEM_ID`.")
+    step = tr(
+        "If that is this work, `to` changes its executor, role, grants and next action. For anything else, ask the "
+        "user to edit it on GitHub. If this is new work, give it another `WORK_ITEM_ID`."
+    )
     raise RefusalError("BLOCKED_COLLISION", cause, step)
 
 

@@ -11,7 +11,7 @@ from bot.core.config.policy import Policy
 from bot.core.evidence import Evidence
 from bot.core.gate.question import Question
 from bot.core.header.fold import Fold
-from bot.core.header.model import Field, Header
+from bot.core.header.model import Field
 from bot.core.lineage import Lineage, Member, trace
 from bot.core.message import Topic
 from bot.core.model import Issue
@@ -163,7 +163,8 @@ def plan_brief(caller: Caller, policy: Policy, issue: Issue | None, plan: Fold, 
     branch = begun.branch if begun else None
     command = begun.how_to_join() if begun else caller.command("start", "--issue", str(issue and issue.number))
     with speaking(team_language(policy.language)):
-        text = escape.undefused(replies.plan_text(issue, plan.header or Header(), branch, command, plan.narrative))
+        text = replies.plan_text(issue, plan, branch, command, quotes_issue=not caller.has_terminal)
+    text = escape.undefused(text)
     details = {"verdict": None, "work_item": plan.work_item, "issue": issue and issue.number, "branch": branch}
     return Outcome("OK", text, details | {"brief": text})
 

@@ -141,8 +141,20 @@ def test_it_keeps_to_its_budget_and_says_what_that_left_out(gh, shop, user, poli
         pr.comment(header(pr.head, f"job-{number}"), "maintainer" if number % 2 else "dev")
         pr.push()
         shop.open_issue(f"WORK_ITEM_ID: plan-{number}").comment("Agreed")
+        shop.open_issue("A bug report").comment("Me too")
     shop.permissions["maintainer"] = "write"
     result = user.json("list")
-    assert len(gh.calls) <= 10 + 4 * 12
+    assert len(gh.calls) <= 10 + 4 * 12 + 12
     assert len(result["items"]) == 24
     assert any("cut short" in note for note in result["notes"])
+
+
+def test_every_plan_is_shown_as_its_comments_left_it(shop, user):
+    plans = [shop.open_issue(f"WORK_ITEM_ID: p{number}\nEXECUTOR: Codex") for number in range(14)]
+    for plan in plans:
+        plan.comment("/handoff to Cursor")
+    plans[0].comment("/handoff finish not needed")
+    result = user.json("list")
+    assert ([item["executor"] for item in result["items"]], result["notes"]) == (["Cursor"] * 13, [])
+    *others, last = user.json("list", "--all")["items"]
+    assert (others, last["work_item"], last["state"], last["turn"]) == (result["items"], "p0", "done", None)

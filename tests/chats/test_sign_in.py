@@ -89,7 +89,14 @@ def test_a_foreign_redirect_is_refused(chats, redirect):
     client = Steps(chats, redirect_uris=[CLAUDE, redirect])
     assert client.registered.json()["redirect_uris"] == [CLAUDE]
     refused = client.visit(client.address(redirect_uri=redirect))
-    assert (refused.status_code, "not registered" in refused.text) == (400, True)
+    assert (refused.status_code, "address that it returns to" in refused.text) == (400, True)
+
+
+def test_a_client_that_the_server_has_lost_gets_a_page(chats):
+    client = Steps(chats)
+    page = client.visit(client.address(client_id="lost"))
+    assert (page.status_code, page.headers["Content-Type"]) == (400, "text/html; charset=utf-8")
+    assert "Remove the connector" in page.text
 
 
 def test_only_the_port_of_a_loopback_address_may_change(chats, member):

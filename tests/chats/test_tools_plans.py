@@ -103,3 +103,40 @@ def test_a_draft_is_a_link_or_else_a_text_to_paste(gh, chat, shop):
     assert {call.method for call in gh.calls} == {"GET"}
     shop.open_issue(long["body"])
     chat("check", id="tax", action="push")
+
+
+@pytest.mark.parametrize("tool", ["plan", "draft_plan"])
+def test_a_header_that_was_not_understood_is_not_filed(chat, shop, tool):
+    for line, said in [
+        ("AUTHORIZED_ACTIONS: push, merge（承認後のみ）, deploy は不可", "May not: `push`"),
+        ("AUTHORIZED_ACTIONS: push; merge after approval", "Not understood: `merge"),
+        ("担当: Codex\nAUTHORIZED_ACTIONS: push", "did you mean `EXECUTOR`"),
+    ]:
+        refusal = chat(tool, "ERROR", title="T", header=f"WORK_ITEM_ID: a\n{line}")
+        assert (said in refusal["error"], "conditions in `body`" in refusal["next"]) == (True, True)
+    assert not shop.issues
+    clear = (
+        "AUTHORIZED_ACTIONS: edit src/, push, deploy to staging\nPROHIBITED_ACTIONS: mainへのマージ\nBLOCKERS: a key"
+    )
+    chat(tool, title="T", header=f"WORK_ITEM_ID: a\n{clear}")
+
+
+def test_a_changed_plan_is_told_how_to_change_the_filed_one(chat):
+    chat("plan", title="T", header=PLAN)
+    assert "`to` changes" in chat("plan", "BLOCKED_COLLISION", title="T", header=PLAN, body="More")["next"]
+
+
+def test_grants_need_a_role_where_the_app_asks_for_one(app, repo, chat_as):
+    repo.commit("main", {".github/handoff.yml": "roles: {implementer: {may: [push]}}"})
+    chat, plan = chat_as(app.gh), {"repo": repo.full_name, "title": "T"}
+    refusal = chat("plan", "BLOCKED_AUTHORITY", header=PLAN, **plan)["error"]
+    by_hand = repo.open_issue(PLAN)
+    filed = chat("plan", header="WORK_ITEM_ID: b\nROLE: implementer\nAUTHORIZED_ACTIONS: push", **plan)
+    app.settle()
+    assert ("implementer" in refusal, refusal in by_hand.summary) == (True, True)
+    assert "handoff start" in repo.issues[filed["number"]].summary
+
+
+def test_a_chat_reads_a_plans_description(chat):
+    chat("plan", title="T", header=PLAN, body="## 目的\n" + "理由。\n" * 1500 + "末尾")
+    assert "> ## 目的\n" + "> 理由。\n" * 1500 + "> 末尾\n" in chat.text("resume", pr=1)

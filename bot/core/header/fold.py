@@ -180,9 +180,10 @@ def _note_turn(before: Fold, after: Fold, patch: Patch, policy: Policy) -> Fold:
 
 
 def _go_back(state: Fold, patch: Patch, policy: Policy) -> Fold:
-    """Work that was never handed on only gets its next action, provided that it can be pushed."""
+    """Work that was never handed on only gets its next action and its story, provided that it can be pushed."""
     if (turn := state.turn_before) is None:
-        return _apply(state, replace(patch, narrative=None)) if _grants_push(state, policy) else state
+        told = replace(state, narrative=patch) if patch.narrative else state
+        return _apply(told, replace(patch, narrative=None)) if _grants_push(state, policy) else state
     restored = merge([Header({**turn.values, Field.TERMINAL_RECEIPT: None}), patch.header])
     after = _apply(state, replace(patch, header=restored))
     if after.newest is not patch.source:

@@ -76,11 +76,11 @@ class OnGitHub:
         return self.open_repo("")
 
     def resume(self, work_item: str | None) -> Outcome:
-        """The brief is for an executor, so its advice is for a terminal."""
+        """The brief is for an executor, so its advice is for a terminal. A chat cannot open a plan, so it is quoted."""
         named = self._named(work_item)
         if isinstance(named, _Pull):
             return resume_pull(named)
-        return resume_item(self.repo, Caller(), _id_of(named), partial(Claimed.find, self.repo))
+        return resume_item(self.repo, _Chat(), _id_of(named), partial(Claimed.find, self.repo))
 
     def report(self, subject: str | None, repositories: Sequence[str]) -> Outcome:
         if not (subject and subject.strip()):

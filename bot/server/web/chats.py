@@ -10,7 +10,7 @@ from flask import Blueprint, Response, abort, g, make_response, redirect, render
 from flask.typing import ResponseReturnValue
 from werkzeug.wrappers import Response as AnyResponse
 
-from bot.language import speaking
+from bot.language import speaking, tr
 from bot.server.runtime import Runtime
 from bot.server.settings import CALLBACK_PATH, CONSENT_PATH, MCP_PATH
 from bot.server.web.setup import PRIVATE_HEADERS, browsers_language
@@ -67,7 +67,18 @@ def chat_routes(runtime: Runtime) -> Blueprint:
 
     @routes.route("/<any(authorize, register, revoke, token):name>", **_EVERY_METHOD)
     def oauth(name: str) -> ResponseReturnValue:
-        return pass_on(f"/{name}")
+        from bot.server.chats.consent import Refusal
+
+        response = pass_on(f"/{name}")
+        if name != "authorize" or response.status_code != 400:
+            return response
+        # The browser cannot be sent back to the client, so a person reads this.
+        with speaking(browsers_language()):
+            reason = tr(
+                "This server does not know this connector, or the address that it returns to. "
+                "Remove the connector in the chat's settings, and add it again."
+            )
+            return _onward(Refusal(400, reason))
 
     # Clients ask for these two at the host's root, some with the address's path after them.
     @routes.route(_RESOURCE_METADATA, **_EVERY_METHOD)
