@@ -2,35 +2,14 @@
 
 from dataclasses import replace
 
-from bot.core.decoding import codec_of, decode_text
-from bot.core.refusal import RefusalError
-from bot.cycle import inputs, trees
+from bot.cycle import encoding, inputs, trees
 from bot.cycle.model import Change, Cycle
 from bot.cycle.trees import Listing, Tree
-from bot.language import tr
 
 
 def appended(path: str, history: bytes | None, entry: str) -> Change:
     """The change that puts the entry on lines of its own, in the history's encoding and line endings."""
-    lines = entry.removesuffix("\n") + "\n"
-    if not history:
-        return Change(path, history, lines.encode(), entry)
-    try:
-        text, codec = decode_text(history), codec_of(history)
-    except ValueError:
-        cause = tr("{path} is not text, so nothing can be appended to it.", path=path)
-        raise RefusalError("ERROR", cause, tr("Choose another destination.")) from None
-    if text and not text.endswith("\n"):
-        lines = "\n" + lines
-    if "\r\n" in text:
-        lines = lines.replace("\n", "\r\n")
-    try:
-        return Change(path, history, history + lines.encode(codec), entry)
-    except UnicodeEncodeError as error:
-        letter = lines[error.start]
-        cause = tr("{path} is in {encoding}, which cannot hold `{letter}`.", path=path, encoding=codec, letter=letter)
-        advice = tr("Stage the entry without it, or convert the file to UTF-8 with --update.")
-        raise RefusalError("ERROR", cause, advice) from None
+    return Change(path, history, encoding.extended(path, history or b"", entry.removesuffix("\n") + "\n"), entry)
 
 
 def onto(tree: Tree, cycle: Cycle, tip: str) -> Cycle:

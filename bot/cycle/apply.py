@@ -11,7 +11,7 @@ from bot.core.refusal import RefusalError, UnreadableError
 from bot.cycle import appending, landing, trees
 from bot.cycle.model import SUBJECT, Attempt, Cycle, Phase
 from bot.cycle.report import listed, report
-from bot.cycle.store import Store, require
+from bot.cycle.store import Store, require, require_seen
 from bot.cycle.trees import Tree
 from bot.language import N_, tr
 from bot.render.outcome import Outcome, as_refusal
@@ -19,9 +19,10 @@ from bot.render.outcome import Outcome, as_refusal
 _MOST_PUSHES = 5
 
 
-def apply(tree: Tree, store: Store, to: str | None) -> Outcome:
+def apply(tree: Tree, store: Store, to: str | None, expect: str | None = None) -> Outcome:
     with store.locked():
         cycle = require(store, "apply", Phase.STAGED)
+        require_seen(cycle, expect, "apply")
         to = None if to is None else _branch_name(tree, to)
         for _ in range(_MOST_PUSHES):
             tip = landing.live_tip(tree, cycle)
@@ -60,12 +61,12 @@ def _read_back(tree: Tree, store: Store, cycle: Cycle, tip: str, to: str | None)
     if commit or now == blobs:
         return _end(tree, store, cycle, commit, [path for path in blobs if now.get(path) != blobs[path]])
     sent = [each for each in cycle.attempts if each.branch == to != cycle.branch and each.blobs == blobs]
-    head = to and sent and landing.fetched_tip(tree, cycle, to)
-    if not head or not (commit := next((each.commit for each in sent if landing.arrived(tree, each, head)), None)):
+    if not (to and sent and (head := landing.fetched_tip(tree, cycle, to))):
+        return None
+    if not (commit := next((each.commit for each in sent if landing.arrived(tree, each, head)), None)):
         return None
     said = tr("The files are on {to}, as {commit}. The cycle stays staged until they are merged.", to=to, commit=commit)
-    advice = tr("Merge {to} into {branch}, then run handoff cycle apply.", to=to, branch=cycle.branch)
-    return report(cycle, [said], advice, commit=commit, to=to, files=list(blobs))
+    return report(cycle, [said], landing.how_to_merge(tree, cycle, to, commit), commit=commit, to=to, files=list(blobs))
 
 
 def _confirm(tree: Tree, store: Store, cycle: Cycle, to: str | None) -> Outcome:
@@ -110,13 +111,15 @@ def _refuse_if_proposed(tree: Tree, cycle: Cycle, tip: str) -> None:
         advice = tr("Propose them again: handoff cycle apply --to {branch}.", branch=branch)
     elif attempt.blobs == cycle.blobs:
         said = N_("The files are on {branch}, which has not been merged into {cycle_branch}.")
-        advice = tr("Merge it, then run this again.")
+        advice = landing.how_to_merge(tree, cycle, attempt.branch, attempt.commit)
     else:
         said = N_("{branch} holds what was staged before.")
         advice = tr("Update it: handoff cycle apply --to {branch}.", branch=branch)
-    advice += " " + tr("To push directly instead: handoff cycle apply --to {branch}", branch=shlex.quote(cycle.branch))
+    advice += "\n" + tr("To push directly instead: handoff cycle apply --to {branch}", branch=shlex.quote(cycle.branch))
     cause = tr(said, branch=attempt.branch, cycle_branch=cycle.branch)
-    raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, to=attempt.branch)
+    raise RefusalError(
+        "BLOCKED_PHASE", cause, landing.if_merged(tree, cycle, tip) + advice, phase=cycle.phase, to=attempt.branch
+    )
 
 
 def _refuse_if_stale(tree: Tree, cycle: Cycle, tip: str) -> None:
@@ -130,7 +133,9 @@ def _refuse_if_stale(tree: Tree, cycle: Cycle, tip: str) -> None:
     if changed:
         said = N_("{branch} is now at {tip}, and has changed where this cycle writes: {paths}.")
         cause = tr(said, branch=cycle.branch, tip=tip[:7], paths=", ".join(changed))
-        advice = tr("Run handoff cycle stage --onto-tip to merge, then apply again.")
+        advice = landing.if_merged(tree, cycle, tip) + tr(
+            "Run handoff cycle stage --onto-tip to merge, then apply again."
+        )
         raise RefusalError("BLOCKED_STALE_STATE", cause, advice, changed=changed, tip=tip)
 
 

@@ -38,6 +38,11 @@ def hint(near: list[str]) -> str:
     return tr("Did you mean {names}?", names=tr(" or ").join(near)) + " " if near else ""
 
 
+def option(root: Path | None, name: str) -> str:
+    """An option's name, for a text that is not advice. With no checkout it is an argument of a tool."""
+    return f"--{name}" if root else f"`{name}`"
+
+
 def as_text(data: bytes) -> str:
     """Decodes the bytes and turns CRLF into LF. Raises ValueError if they are not text."""
     return decode_text(data).replace("\r\n", "\n")
@@ -79,13 +84,13 @@ def read_text(root: Path | None, file: str | bytes) -> str:
     return text
 
 
-def split_pair(root: Path | None, option: str, pair: str) -> tuple[str, str]:
+def split_pair(root: Path | None, flag: str, pair: str) -> tuple[str, str]:
     """Splits `DEST=FILE`. Either side may contain `=`, so a split whose FILE exists is preferred."""
     _require_checkout(root)
     splits = [(pair[:at], pair[at + 1 :]) for at in range(1, len(pair) - 1) if pair[at] == "="]
     if not splits:
-        cause = tr("`{option} {pair}` is not of the form DEST=FILE.", option=option, pair=pair)
-        advice = tr("Write {option} DEST=FILE, where DEST is the path in the repository.", option=option)
+        cause = tr("`{option} {pair}` is not of the form DEST=FILE.", option=flag, pair=pair)
+        advice = tr("Write {option} DEST=FILE, where DEST is the path in the repository.", option=flag)
         raise RefusalError("ERROR", cause, advice)
     return next((split for split in splits if os.path.lexists(split[1])), splits[0])
 

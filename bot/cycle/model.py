@@ -61,6 +61,7 @@ class Change:
 class Staged:
     changes: tuple[Change, ...]
     omitted: tuple[str, ...]
+    outdated: bool = False  # a later `stage` was meant to replace this, and was refused
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Cycle:
     replaced: tuple[Speech, ...] = ()  # by a later `submit`, and kept likewise
     turns: tuple[Speech, ...] = ()
     session: str | None = None  # the one that ran `prepare`
+    records_read: tuple[str, ...] = ()  # noted only for a chat, which has no other way to see a file
 
     @property
     def phase(self) -> Phase:
@@ -105,6 +107,14 @@ class Cycle:
         """Every staged path, with the object id that git gives its content."""
         digest = hashlib.sha1 if len(self.pin) == 40 else hashlib.sha256
         return {each.path: digest(b"blob %d\0%b" % (len(each.after), each.after)).hexdigest() for each in self.changes}
+
+    @property
+    def expect(self) -> str:
+        """What `start` or `apply` is given to show that its caller saw these files, or this diff."""
+        if not self.staged:
+            return self.pin[:12]
+        staged = [(each.path, each.entry or each.after) for each in self.changes]
+        return hashlib.sha256(ascii((self.id, staged)).encode()).hexdigest()[:12]
 
     @property
     def outstanding(self) -> list[str]:
@@ -138,4 +148,9 @@ def next_step(cycle: Cycle | None) -> str:
         return tr("handoff cycle read {name}, then handoff cycle submit {name} FILE", name=name)
     if not cycle.staged:
         return tr("handoff cycle stage --add DEST=FILE --update DEST=FILE --append DEST=FILE --omit TEXT (any of them)")
+    if cycle.staged.outdated:
+        return tr(
+            "The last `stage` was refused, so what was staged before it still is. Correct that `stage` and repeat it. "
+            "To keep the earlier list instead: handoff cycle stage"
+        )
     return "handoff cycle apply"

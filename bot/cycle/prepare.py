@@ -14,7 +14,7 @@ from bot.core.refusal import RefusalError
 from bot.cycle import inputs, trees
 from bot.cycle.model import Cycle, Document, Mode, Phase
 from bot.cycle.report import document_blocks, pinned, report
-from bot.cycle.store import Store, out_of_order, require
+from bot.cycle.store import Store, out_of_order, require, require_seen
 from bot.cycle.trees import Listing, Tree
 from bot.language import N_, tr
 from bot.render.outcome import Outcome
@@ -44,15 +44,17 @@ def prepare(
         store.save(cycle)
     who = ", ".join(taking_part) or tr("nobody")
     if known and not taking_part:
-        who = tr("nobody (prepare again with --with NAME for any of {names})", names=", ".join(known))
+        option = inputs.option(tree.root, "with")
+        who = tr("nobody (prepare again, and give {option} any of {names})", option=option, names=", ".join(known))
     head = tr("Pinned {pin}, in {mode} mode.\nTaking part: {names}", pin=pinned(cycle), mode=mode, names=who)
     blocks = [_replacement(earlier, session) if earlier else "", head, *document_blocks(documents)]
     replaced = earlier and {"session": earlier.session, "pin": earlier.pin, "participants": earlier.participants}
-    return report(cycle, blocks, files=[asdict(each) for each in documents], replaced=replaced)
+    return report(cycle, blocks, files=[asdict(each) for each in documents], replaced=replaced, expect=cycle.expect)
 
 
-def start(tree: Tree, store: Store) -> Outcome:
+def start(tree: Tree, store: Store, expect: str | None = None) -> Outcome:
     with store.locked():
+        require_seen(store.load(), expect, "start")  # first, because another chat may have started its own pin
         cycle = require(store, "start", Phase.PREPARED)
         if (tip := tree.tip(cycle.remote, cycle.branch)) != cycle.pin:
             said = N_("{branch} was deleted since it was pinned at {pin}.")

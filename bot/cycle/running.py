@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from bot.core.names import id_key
 from bot.core.refusal import RefusalError
-from bot.cycle import copies, inputs
+from bot.cycle import copies, inputs, trees
 from bot.cycle.model import OWNER, Cycle, Document, Mode, Phase, Speech
 from bot.cycle.report import document_blocks, listed, pinned, report
 from bot.cycle.store import Store, require
@@ -38,7 +38,9 @@ def read(tree: Tree, store: Store, name: str | None, records: Sequence[str]) -> 
         else:
             head += " " + tr("The branch has changed since; the pin holds.")
     documents = [each for each in cycle.documents if name and (each.section == "rules" or each.participant == name)]
-    documents += _records(tree, cycle, records)
+    documents += (asked := _records(tree, cycle, records))
+    if asked and tree.root is None:
+        _note_read(store, cycle.pin, [each.path for each in asked])
     turns = cycle.turns if name or not records else ()
     blocks = [listed(tr("The owner's corrections"), cycle.corrections), head, *document_blocks(documents)]
     blocks += [
@@ -68,14 +70,32 @@ def _records(tree: Tree, cycle: Cycle, typed: Sequence[str]) -> list[Document]:
         return []
     tree.fetch(cycle.remote, cycle.pin)  # the repository may have been cloned again since `prepare`
     listing = tree.listing(cycle.pin)
-    paths = list(dict.fromkeys(str(PurePosixPath(path)) for path in typed))
-    found = tree.read(cycle.pin, {path: listing[path] for path in paths if path in listing})
-    if missing := [path for path in paths if path not in found]:
+    paths = list(dict.fromkeys(trees.spelt(listing, str(PurePosixPath(path))) for path in typed))
+    folders = [path for path in paths if path == "." or (path in listing and listing[path].mode == trees.FOLDER)]
+    found = tree.read(cycle.pin, {path: listing[path] for path in paths if path in listing and path not in folders})
+    if missing := [path for path in paths if path not in found and path not in folders]:
         near = difflib.get_close_matches(missing[0], [path for path in listing if listing[path].is_file])
         advice = inputs.hint(near) + tr("Give a file's path from the repository's root.")
         cause = tr("No file on {where} matches {paths}.", where=pinned(cycle), paths=", ".join(missing))
         raise RefusalError("ERROR", cause, advice, missing=missing)
-    return [Document("records", None, path, inputs.shown(found[path])) for path in paths]
+    return [
+        Document("records", None, path, inputs.shown(found[path])) if path in found else _folder(tree, cycle.pin, path)
+        for path in paths
+    ]
+
+
+def _folder(tree: Tree, pin: str, folder: str) -> Document:
+    """A folder reads as the list of the files under it."""
+    listing = tree.listing(pin) if folder == "." else tree.listing(pin, folder)
+    files = [path for path in listing if listing[path].mode != trees.FOLDER]
+    inside = sorted(path for path in files if PurePosixPath(path).is_relative_to(folder))
+    return Document("records", None, f"{folder}/", "".join(f"{path}\n" for path in inside))
+
+
+def _note_read(store: Store, pin: str, paths: Sequence[str]) -> None:
+    with store.locked():
+        if (cycle := store.load()) and cycle.pin == pin:
+            store.save(replace(cycle, records_read=tuple(dict.fromkeys((*cycle.records_read, *paths)))))
 
 
 def say(tree: Tree, store: Store, name: str, file: str | bytes) -> Outcome:
@@ -118,13 +138,13 @@ def correct(tree: Tree, store: Store, text: str) -> Outcome:
 
 
 def _taking_part(cycle: Cycle, name: str) -> str:
-    return inputs.participant(name, cycle.participants, tr("Participants are chosen by `prepare --with`."))
+    return inputs.participant(name, cycle.participants, tr("Participants are chosen at `prepare`, by --with."))
 
 
 def _speaker(cycle: Cycle, name: str) -> str:
     if id_key(name) == OWNER and OWNER not in map(id_key, cycle.participants):
         return OWNER
-    advice = tr("Participants are chosen by `prepare --with`. The owner speaks as `{owner}`.", owner=OWNER)
+    advice = tr("Participants are chosen at `prepare`, by --with. The owner speaks as `{owner}`.", owner=OWNER)
     return inputs.participant(name, cycle.participants, advice)
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from bot.core.config.context import CONTEXT_PATH
 from bot.core.refusal import RefusalError
-from bot.cycle import appending, diffs, inputs, landing, trees, updating
+from bot.cycle import appending, diffs, encoding, inputs, landing, trees, updating
 from bot.cycle.model import Change, Cycle, Document, Phase, Staged
 from bot.cycle.report import document_blocks, listed, report
 from bot.cycle.store import Store, require
 from bot.cycle.trees import Listing, Tree
 from bot.language import N_, tr
-from bot.render.outcome import Outcome
+from bot.render.outcome import FAILURES, Outcome, as_refusal
 
 Pair = str | tuple[str, bytes]  # DEST=FILE as typed at the command line, or a destination and its content
 
@@ -36,11 +36,19 @@ def stage(tree: Tree, store: Store, request: Request) -> Outcome:
             raise RefusalError("BLOCKED_PHASE", cause, advice, phase=cycle.phase, outstanding=names)
         if cycle.attempts:
             _refuse_if_landed(tree, cycle)
-        staged, merged = _requested(tree, cycle, request)
-        if request.onto_tip:
-            tip = landing.live_tip(tree, cycle)
-            listing = tree.listing(tip)
-            staged = replace(staged, changes=tuple(_onto(tree, cycle, each, tip, listing) for each in staged.changes))
+        try:
+            staged, merged = _requested(tree, cycle, request)
+            if request.onto_tip:
+                tip = landing.live_tip(tree, cycle)
+                listing = tree.listing(tip)
+                changes = tuple(_onto(tree, cycle, each, tip, listing) for each in staged.changes)
+                staged = replace(staged, changes=changes)
+        except FAILURES as error:
+            refusal = as_refusal(error)
+            if cycle.staged and (request.adds or request.updates or request.appends):
+                store.save(replace(cycle, staged=replace(cycle.staged, outdated=True)))
+                refusal.cause = tr("None of this was staged. What was staged before still is.") + "\n" + refusal.cause
+            raise refusal from None
         kept = {change.path for change in staged.changes}
         dropped = [change for change in cycle.changes if change.path not in kept]
         store.save(cycle := replace(cycle, staged=staged, unstaged=(*cycle.unstaged, *dropped)))
@@ -61,7 +69,7 @@ def _requested(tree: Tree, cycle: Cycle, request: Request) -> tuple[Staged, list
     given = (*request.adds, *request.updates, *request.appends)
     if not (given or request.resolved):
         if cycle.staged and (request.onto_tip or not omitted):
-            return replace(cycle.staged, omitted=omitted or cycle.staged.omitted), []
+            return replace(cycle.staged, omitted=omitted or cycle.staged.omitted, outdated=False), []
         if not omitted:
             advice = tr("Give --add, --update or --append DEST=FILE; to write nothing, say why with --omit TEXT.")
             raise RefusalError("ERROR", tr("Nothing was given to stage."), advice)
@@ -70,13 +78,13 @@ def _requested(tree: Tree, cycle: Cycle, request: Request) -> tuple[Staged, list
         raise RefusalError("ERROR", cause, tr("Put one of them in a file."))
     tree.fetch(cycle.remote, cycle.pin)  # the repository may have been cloned again since `prepare`
     pin = tree.listing(cycle.pin)
-    bases = dict(_resolved(tree, pair) for pair in request.resolved)
+    bases = dict(_resolved(tree, pin, pair) for pair in request.resolved)
     changes: list[Change] = []
     merged = []
     for option, pairs in (("--add", request.adds), ("--update", request.updates), ("--append", request.appends)):
         for pair in pairs:
             typed, file = inputs.split_pair(tree.root, option, pair) if isinstance(pair, str) else pair
-            path = inputs.destination(tree.root, typed)
+            path = trees.spelt(pin, inputs.destination(tree.root, typed))
             _refuse_if_reserved(tree, cycle, path)
             _refuse_overlap(path, changes)
             listing = bases.get(path, pin)
@@ -84,16 +92,24 @@ def _requested(tree: Tree, cycle: Cycle, request: Request) -> tuple[Staged, list
                 history = _before(tree, listing, path, new=path not in listing)
                 change = appending.appended(path, history, _entry(tree, cycle, path, file))
             else:
-                change = Change(
-                    path, _before(tree, listing, path, new=option == "--add"), inputs.read_bytes(tree.root, file)
-                )
+                before = _before(tree, listing, path, new=option == "--add")
+                after = inputs.read_bytes(tree.root, file)
+                if before and isinstance(file, bytes):  # A tool gives text, which has no encoding of its own.
+                    after = encoding.rewritten(path, before, file.decode())
+                change = Change(path, before, after)
             if bases.pop(path, None) is None and option == "--update":
                 as_given, change = change, updating.keeping_results(tree, cycle, change, file)
                 if change != as_given:
                     merged.append(path)
+            if option == "--update" and tree.root is None and listing[path] == pin.get(path):
+                updating.refuse_if_unread(cycle, path)  # Any other version was printed with its conflict.
             changes.append(change)
     if bases:
-        cause = tr("--resolved names {paths}, but no file is given for that.", paths=", ".join(bases))
+        cause = tr(
+            "{option} names {paths}, but no file is given for that.",
+            option=inputs.option(tree.root, "resolved"),
+            paths=", ".join(bases),
+        )
         raise RefusalError("ERROR", cause, tr("Repeat the whole stage command, with --update DEST=FILE."))
     return Staged(tuple(changes), omitted), merged
 
@@ -105,12 +121,12 @@ def _entry(tree: Tree, cycle: Cycle, path: str, file: str | bytes) -> str:
     return inputs.read_text(tree.root, file)
 
 
-def _resolved(tree: Tree, pair: str) -> tuple[str, Listing]:
+def _resolved(tree: Tree, pin: Listing, pair: str) -> tuple[str, Listing]:
     path, _, name = pair.rpartition("=")
     if not path or not (commit := tree.commit(name)):
-        cause = tr("`--resolved {pair}` is not DEST=COMMIT with a known commit.", pair=pair)
+        cause = tr("`{pair}` is not DEST=COMMIT with a known commit.", pair=pair)
         raise RefusalError("ERROR", cause, tr("Copy it from the refusal of `stage`."))
-    return inputs.destination(tree.root, path), tree.listing(commit)
+    return trees.spelt(pin, inputs.destination(tree.root, path)), tree.listing(commit)
 
 
 def _refuse_if_reserved(tree: Tree, cycle: Cycle, path: str) -> None:
@@ -135,7 +151,9 @@ def _before(tree: Tree, listing: Listing, path: str, *, new: bool) -> bytes | No
         cause = tr("{path} cannot be written: {problem}.", path=path, problem=problem)
         raise RefusalError("ERROR", cause, tr("Choose another destination."))
     if new and path in listing:
-        cause = tr("{path} already exists, and --add never overwrites.", path=path)
+        cause = tr(
+            "{path} already exists, and {option} never overwrites.", path=path, option=inputs.option(tree.root, "add")
+        )
         raise RefusalError("ERROR", cause, tr("Choose a new name, or use --update if it is meant to change."))
     if not new and path not in listing:
         cause = tr("{path} is not in the pinned commit, so it cannot be updated.", path=path)
@@ -203,4 +221,6 @@ def _report(tree: Tree, cycle: Cycle, staged: Staged, dropped: list[str], merged
         diff or tr("No file is staged, so apply will end the cycle without a commit."),
     ]
     lists = {"added": added, "updated": updated, "omitted": staged.omitted, "corrections": cycle.corrections}
-    return report(cycle, blocks, None, **lists, appended=appended, merged=merged, dropped=dropped, diff=diff)
+    return report(
+        cycle, blocks, None, **lists, appended=appended, merged=merged, dropped=dropped, diff=diff, expect=cycle.expect
+    )

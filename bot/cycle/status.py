@@ -20,6 +20,7 @@ class Pushed(NamedTuple):
 
     branch: str | None = None  # the branch that holds the staged files
     note: str = ""
+    proposed: str = ""  # the commit, if it waits there for review
 
 
 def status(tree: Tree, store: Store) -> Outcome:
@@ -54,9 +55,8 @@ def status(tree: Tree, store: Store) -> Outcome:
         listed(tr("Only here, not in the repository"), here),
     ]
     advice = None
-    if pushed.branch not in (None, cycle.branch):
-        step = N_("Merge {branch} into {cycle_branch}, then run handoff cycle apply.")
-        advice = tr(step, branch=pushed.branch, cycle_branch=cycle.branch)
+    if pushed.branch and pushed.proposed and not (cycle.staged and cycle.staged.outdated):
+        advice = landing.how_to_merge(tree, cycle, pushed.branch, pushed.proposed)
     return report(
         cycle,
         blocks,
@@ -100,4 +100,5 @@ def _pushed(tree: Tree, cycle: Cycle) -> Pushed:
     branch, commit = attempt.branch, attempt.commit[:7]
     if attempt.blobs != cycle.blobs:
         return Pushed(None, tr("{branch} holds what was staged before, as {commit}.", branch=branch, commit=commit))
-    return Pushed(branch, tr("The staged files are on {branch}, as {commit}.", branch=branch, commit=commit))
+    note = tr("The staged files are on {branch}, as {commit}.", branch=branch, commit=commit)
+    return Pushed(branch, note, attempt.commit)

@@ -7,6 +7,8 @@ from bot.core.refusal import RefusalError
 from bot.cycle.model import Cycle, Phase, next_step
 from bot.language import tr
 
+_SHORTEST_SHA = 7
+
 
 class Store(Protocol):
     def locked(self) -> AbstractContextManager[None]:
@@ -33,6 +35,22 @@ def require(store: Store, step: str, *phases: Phase) -> Cycle:
     if cycle is None or cycle.phase not in phases:
         raise out_of_order(step, cycle)
     return cycle
+
+
+def require_seen(cycle: Cycle | None, expect: str | None, step: str) -> None:
+    """Several chats may share a cycle. The refusal does not give the right value, or it would be copied unread."""
+    if cycle is None or expect is None:
+        return
+    given, advice = expect.strip().lower(), tr("Read the cycle as it is now, and show the user: handoff cycle status")
+    if not given:
+        cause = tr("`expect` is needed. It comes with the result that shows the files, or the diff.")
+        raise RefusalError("ERROR", cause, advice)
+    if step == "start" and not (len(given) >= _SHORTEST_SHA and cycle.pin.startswith(given)):
+        cause = tr("The cycle's pin is not `expect`. Another chat may have prepared it again, with newer files.")
+        raise RefusalError("BLOCKED_STALE_STATE", cause, advice)
+    if step == "apply" and given != cycle.expect:
+        cause = tr("What is staged is not what `expect` stands for. Another chat may have staged something else.")
+        raise RefusalError("BLOCKED_STALE_STATE", cause, advice)
 
 
 def out_of_order(step: str, cycle: Cycle | None) -> RefusalError:

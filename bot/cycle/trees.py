@@ -1,5 +1,6 @@
 """The repository as the phases see it: files to read at any commit, and branches to commit to."""
 
+import unicodedata
 from collections.abc import Collection, Mapping
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Protocol
@@ -93,6 +94,18 @@ class Tree(Protocol):
 
     def push(self, remote: str, commit: str, branch: str, lease: str | None) -> bool:
         """Moves the branch if it is still at `lease` (None: absent), or returns False. Raises RejectedError."""
+
+    def pull_form(self, base: str, branch: str, title: str, body: str) -> str | None:
+        """A link to the filled-in form that opens a pull request, if the remote is known to have one."""
+
+
+def spelt(listing: Listing, path: str) -> str:
+    """The path as the commit spells it. ガ is one character or two, and they look the same."""
+    found = ""
+    for name in path.split("/"):
+        forms = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+        found += next((form for form in forms if name.isascii() or found + form in listing), name) + "/"
+    return found[:-1]
 
 
 def blob_ids(tree: Tree, commit: str, paths: Collection[str]) -> dict[str, str]:

@@ -42,6 +42,17 @@ def keeping_results(tree: Tree, cycle: Cycle, change: Change, file: str | bytes)
     return change
 
 
+def refuse_if_unread(cycle: Cycle, path: str) -> None:
+    """A chat sees a file only through the cycle, so it cannot have worked from one that the cycle never printed."""
+    if path not in (*cycle.records_read, *(document.path for document in cycle.documents)):
+        cause = tr("{path} has not been read in this cycle, and an update replaces all of it.", path=path)
+        advice = tr(
+            "Read it (handoff cycle read --record {path}), and stage again from that text. To add to it, use --append.",
+            path=shlex.quote(path),
+        )
+        raise RefusalError("BLOCKED_STALE_STATE", cause, advice)
+
+
 def _before_last_cycles(tree: Tree, pin: str, path: str) -> bytes | None:
     """The file as the last cycle to write it found it, or None if no cycle has written it.
 

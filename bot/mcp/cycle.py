@@ -10,6 +10,7 @@ from bot.mcp.place import Place
 from bot.render.outcome import Outcome
 
 Texts = Annotated[dict[str, str] | None, Field(description="Each file's whole text, by its path from the root.")]
+Expect = Annotated[str | None, Field(description="From the result that showed you the files, or the diff.")]
 
 
 def cycle_prepare(
@@ -23,15 +24,15 @@ def cycle_prepare(
     return place.cycle(prepare.prepare, with_, record, mode, branch, place.session)
 
 
-def cycle_start(place: Place) -> Outcome:
+def cycle_start(place: Place, expect: Expect = None) -> Outcome:
     """開始: begin the work, if the branch is still at the pin."""
-    return place.cycle(prepare.start)
+    return place.cycle(prepare.start, expect)
 
 
 def cycle_read(
     place: Place,
     name: str | None = None,
-    record: Annotated[Sequence[str], Field(description="The paths of files to read at the pin.")] = (),
+    record: Annotated[Sequence[str], Field(description="Files to read at the pin, or folders to list.")] = (),
 ) -> Outcome:
     """Return the corrections, the rules, the files of the participant `name` and the turns so far. Without `name`,
     return the turns, or the files in `record`."""
@@ -68,9 +69,9 @@ def cycle_stage(
     return place.cycle(stage.stage, request)
 
 
-def cycle_apply(place: Place, to: str | None = None) -> Outcome:
+def cycle_apply(place: Place, to: str | None = None, expect: Expect = None) -> Outcome:
     """反映開始: push what is staged as one commit, and read it back. With `to`, push to that branch for review."""
-    return place.cycle(apply.apply, to)
+    return place.cycle(apply.apply, to, expect)
 
 
 def cycle_discard(place: Place) -> Outcome:

@@ -44,6 +44,7 @@ def test_a_result_is_undone_only_on_purpose(world):
     update = ("stage", "--update", f"{HISTORY}={HISTORY}")
     refusal = world.refusal(*update, expect=STALE)
     assert "`-First.`" in refusal
+    world.run("read", "--record", HISTORY)
     world.run(*update, *refusal.split()[-2:])
     world.run("apply")
     assert world.show(HISTORY).decode() == OLD + "Second.\n"
@@ -122,6 +123,7 @@ def test_no_order_of_cycles_loses_an_earlier_result(world, path):
             git(world.clone, "pull", "-q")
         world.run("prepare")
         world.run("start")
+        world.run("read", "--record", path)
         line = f"result {number}\n"
         arguments = entry = ("--append", f"{path}={world.file(line)}")
         if source != "append":

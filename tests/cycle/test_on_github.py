@@ -84,6 +84,7 @@ def test_only_the_context_file_is_staged_under_dot_github(world):
     assert "`..`" in world.refusal("stage", "--add", f"ops/../.github/x={file}")
     assert "hub is a symbolic link" in world.refusal("stage", "--add", f"hub/x={file}")
     others = [word for path in ("docs/.github/x", ".github-notes", "conf/x") for word in ("--add", f"{path}={file}")]
+    world.run("read", "--record", CONTEXT)
     world.run("stage", "--update", f"./{CONTEXT}={file}", *others)
     assert len(world.run("apply")["files"]) == 4
 
@@ -191,4 +192,5 @@ def test_a_long_history_shows_its_new_entry_but_not_a_rewrite(world):
     world.begin()
     diff = world.run("stage", "--append", "log.md=-", stdin="New.")["diff"]
     assert diff.endswith("@@ -5998,3 +5998,4 @@\n 147\n 148\n 149\n+New.\n")
+    world.run("read", "--record", "log.md")
     assert "not shown" in world.run("stage", "--update", f"log.md={world.file(history[::-1])}")["diff"]

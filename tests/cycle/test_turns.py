@@ -39,7 +39,7 @@ def test_a_record_is_read_at_the_pin(running):
     files = running.run("read", "--record", "./records/old.md")["files"]
     assert [(file["path"], file["content"]) for file in files] == [("records/old.md", "An old record.\n")]
     assert "Did you mean records/old.md" in running.refusal("read", "--record", "records/later.md")
-    assert "No file" in running.refusal("read", "--record", "records")
+    assert running.run("read", "--record", "records")["files"][0]["content"] == "records/old.md\n"
 
 
 def test_replaced_outputs_are_kept(running):

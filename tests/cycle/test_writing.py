@@ -17,6 +17,7 @@ def test_apply_makes_one_commit_on_the_live_tip_and_leaves_the_checkout_alone(wo
     git(world.clone, "add", "README.md")
     files = {"記録/第 1 回=案.md": "決定\r\n".encode("cp932"), "records/[a]*.bin": bytes(range(256)), "empty": b""}
     adds = [word for path, data in files.items() for word in ("--add", f"{path}={world.file(data)}")]
+    world.run("read", "--record", "run.sh")
     assert "+決定" in world.run("stage", *adds, "--update", f"./run.sh={world.file('new')}")["diff"]
     tip = world.rival({"other.md": "Unrelated.\n"})
 
@@ -257,3 +258,28 @@ def test_the_diff_is_one_that_git_applies(running):
     assert all(
         (running.clone / path).read_bytes() == running.show(path) for path in ("ops/state.md", "records/new/1.md")
     )
+
+
+def test_after_a_refused_stage_the_advice_is_not_to_apply_the_earlier_one(staged):
+    diff = staged.run("stage")["diff"]
+    assert "staged before still is" in staged.refusal("stage", "--add", f"README.md={staged.file('Corrected.')}")
+    assert "apply" not in staged.run("status")["next"]
+    assert (staged.run("stage")["diff"], staged.run("status")["next"]) == (diff, "handoff cycle apply")
+
+
+@pytest.mark.parametrize(("option", "status"), [("--add", STALE), ("--append", "BLOCKED_PHASE")])
+def test_a_proposal_that_was_edited_and_merged_is_not_advised_again(running, option, status):
+    running.run("stage", option, f"log.md={running.file('A tpyo.')}")
+    running.run("apply", "--to", "review")
+    assert "discard" not in running.refusal("apply", expect="BLOCKED_PHASE")
+    running.rival({"log.md": "A typo.\n"}, branch="review")
+    running.squash("review")
+    assert "handoff cycle discard" in running.run("apply", expect=status)["next"].splitlines()[0]
+
+
+@only_in_a_clone
+def test_an_update_from_a_file_is_written_byte_for_byte(running):
+    state = "完了しました。\r\n".encode("cp932")
+    running.stage(state=state)
+    running.run("apply")
+    assert running.show("ops/state.md") == state

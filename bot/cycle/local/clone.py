@@ -99,6 +99,9 @@ class Clone(Git):
             advice = tr("Run `git config user.name NAME` and `git config user.email ADDRESS`, then apply again.")
             raise RefusalError("ERROR", tr("git has no identity to make the commit with."), advice) from None
 
+    def pull_form(self, base: str, branch: str, title: str, body: str) -> str | None:
+        return None
+
     def push(self, remote: str, commit: str, branch: str, lease: str | None) -> bool:
         try:
             return self._remote(remote).push(commit, branch, lease)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote, urlencode
 
 from bot import clock
 from bot.core.config.context import CONTEXT_PATH
@@ -142,6 +143,10 @@ class GitHubTree(Files):
         except GitHubError as error:
             return self._after_failed_push(commit, branch, lease, error)
         return True
+
+    def pull_form(self, base: str, branch: str, title: str, body: str) -> str | None:
+        query = urlencode({"quick_pull": 1, "title": title, "body": body}, quote_via=quote)
+        return f"{self._repository.url}/compare/{quote(base)}...{quote(branch)}?{query}"
 
     def _tip(self, branch: str) -> str | None:
         try:

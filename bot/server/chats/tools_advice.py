@@ -26,7 +26,7 @@ def in_tools(outcome: Outcome, repo: str | None = None, *, may_quote: bool = Tru
     """Where the text may quote files or a brief, which is for an executor's terminal, only its `Next:` changes."""
     if not isinstance(step := outcome.details.get("next"), str):
         return outcome
-    spell = partial(_spelt, repo)
+    spell = partial(_spelt, repo, outcome.details.get("expect", ...))
     if step == tr("Check the network and your token, then try again."):  # A chat has neither.
         spelt = tr("Try again in a minute. If it fails again, stop and tell the user.")
     else:
@@ -44,7 +44,7 @@ def call(tool: str, **arguments: object) -> str:
     return f"{tool}({', '.join(map('{}={}'.format, arguments, values))})"
 
 
-def _spelt(repo: str | None, found: re.Match[str]) -> str:
+def _spelt(repo: str | None, expect: object, found: re.Match[str]) -> str:
     if found["resolved"]:
         return "resolved=" + json.dumps(shlex.split(found["resolved"]), ensure_ascii=False)
     if found["flag"]:
@@ -61,6 +61,8 @@ def _spelt(repo: str | None, found: re.Match[str]) -> str:
         name = flag.removeprefix("--").replace("-", "_")
         arguments[name] = _value(name, *values)
     tool = found["tool"] or f"cycle {found['step']}".replace("say", "submit")
+    if tool in ("cycle start", "cycle apply"):
+        arguments["expect"] = expect  # Left blank by a result that does not show what the value stands for.
     return call(tool.replace(" ", "_"), **arguments)
 
 

@@ -46,12 +46,15 @@ GUIDANCE = {
     "cycle_prepare": "This opens the cycle, which rebuilds a chat from the files that the repository lists in "
     f".github/handoff-context.yml: 準備 (prepare), 開始 (start), 反映整理 (stage), 反映開始 (apply). {_CUE} Read all "
     "that it returns, then wait for 開始.",
-    "cycle_start": f"{_CUE} Then call `cycle_read` and `cycle_submit` for each participant, and wait for 反映整理.",
+    "cycle_start": f"{_CUE} It needs `expect`. Then call `cycle_read` and `cycle_submit` for each participant, "
+    "and wait for 反映整理.",
     "cycle_read": "Call it before you speak as a participant. With `rest`, it continues a result that was cut short.",
     "cycle_submit": "In a conversation, save every turn, the owner's too.",
     "cycle_correct": "Call it whenever the user corrects you during a cycle.",
     "cycle_stage": f"{_CUE} Nothing reaches GitHub yet. Show the user the diff, and wait for 反映開始.",
-    "cycle_apply": f"It is the cycle's only step that writes to GitHub. {_CUE}",
+    "cycle_apply": f"It is the cycle's only step that writes to GitHub. {_CUE} It needs the `expect` of the diff "
+    "that the user saw.",
     "cycle_discard": _CUE,
-    "cycle_status": "The cycle is kept on the server, so call this in a new chat to carry on.",
+    "cycle_status": "The cycle is kept on the server, so call this in a new chat to carry on. It returns the "
+    "files, the outputs and the staged diff again.",
 }

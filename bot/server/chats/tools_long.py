@@ -8,7 +8,6 @@ or for a conflict from the commit that `rest` names in place of the tool.
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mcp.types import CallToolResult, TextContent
 
@@ -21,10 +20,10 @@ from bot.cycle.store import Store, require
 from bot.cycle.trees import Tree
 from bot.language import N_, tr
 from bot.mcp import cycle
-from bot.mcp.place import Place
 from bot.mcp.serving import Tool, name_of, result, text_of
 from bot.pulls.texts import digest
 from bot.render.outcome import Outcome, UsageError
+from bot.server.chats.cycles_tools import IN_A_CHAT
 from bot.server.chats.tools_advice import call
 
 LIMIT = 100_000
@@ -44,7 +43,7 @@ def source(tool: Tool, rest: str | None) -> Tool:
         return lambda place, record, **ignored: place.cycle(_at_commit, found["of"], record)
     if rest and not (found and found["of"] == name_of(tool)):
         raise UsageError(tr("`rest` must be copied from a result that was cut short."))
-    return _status if tool is cycle.cycle_status else tool
+    return IN_A_CHAT.get(tool, tool)
 
 
 def fitted(outcome: Outcome, tool: Tool, repo: str | None, rest: str | None) -> CallToolResult:
@@ -95,24 +94,14 @@ def _cut(text: str) -> tuple[str, str, str]:
     return text[:end], text[end:], ", ".join(names[:_MOST_NAMED]) + ", …" * (len(names) > _MOST_NAMED)
 
 
-def _status(place: Place) -> Outcome:
-    """A new chat needs the outputs to carry on, and may be shown only the text."""
-    outcome = cycle.cycle_status(place)
-    if not isinstance(outputs := outcome.details.get("submissions"), dict):
-        return outcome
-    head, mark, step = outcome.text.rpartition("\n\n")
-    blocks = [f"===== {tr('output of {name}', name=name)} =====\n{text}" for name, text in outputs.items()]
-    return replace(outcome, text="\n\n".join([head, *blocks]) + mark + step)
-
-
 def _files(tree: Tree, store: Store) -> Outcome:
     prepared = require(store, "read", Phase.PREPARED, Phase.RUNNING, Phase.STAGED)
-    return report(prepared, document_blocks(prepared.documents))
+    return report(prepared, document_blocks(prepared.documents), expect=None if prepared.staged else prepared.expect)
 
 
 def _diff(tree: Tree, store: Store) -> Outcome:
     staged = require(store, "read", Phase.STAGED)
-    return report(staged, ["".join(diffs.diff(tree, change) for change in staged.changes)])
+    return report(staged, ["".join(diffs.diff(tree, change) for change in staged.changes)], expect=staged.expect)
 
 
 def _at_commit(tree: Tree, store: Store, commit: str, paths: Sequence[str]) -> Outcome:
