@@ -6,6 +6,7 @@ import gc
 import click
 
 from bot import __version__
+from bot.cli.action import action
 from bot.cli.config import config
 from bot.cli.cycle import cycle
 from bot.cli.folder import folder
@@ -25,7 +26,7 @@ from bot.cli.work import list_, report, start
 @click.pass_context
 def main(context: click.Context) -> None:
     """Check what an agent was told against live state, before anything is changed."""
-    if context.invoked_subcommand in ("check", "accept", "push"):
+    if context.invoked_subcommand in ("check", "accept", "push", "action"):
         # These spend most of their time importing, and collecting garbage meanwhile and at exit only slows them.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
@@ -50,6 +51,7 @@ for command in (
     folder,
     mcp,
     config,
+    action,
     serve,
     worker,
     doctor,

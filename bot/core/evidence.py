@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from bot.core.gate.commit_status import CONTEXT
+from bot.core.gate.commit_status import OWN_CHECKS
 from bot.core.message import Message
 
 ABSENT = "absent"
@@ -78,7 +78,7 @@ def weigh(
     marked = [replace(c, required=any(rule.is_met_by(c) for rule in required) or otherwise) for c in checks]
     unmet = dict.fromkeys(rule.name for rule in required if not any(map(rule.is_met_by, checks)))
     marked += [Check(name, head, ABSENT if all_checks else "unknown", required=True) for name in unmet]
-    marked = [check for check in marked if check.name.casefold() != CONTEXT]
+    marked = [check for check in marked if check.name.casefold() not in OWN_CHECKS]
     return tuple(sorted(marked, key=lambda check: (check.passed, not check.required, check.name)))
 
 

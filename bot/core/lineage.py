@@ -166,6 +166,15 @@ def trace(own: Member, lookup: Lookup) -> Lineage:
     )
 
 
+def relatives(own: Member, lookup: Lookup) -> Iterator[tuple[int, bool]]:
+    """The pull requests whose lineage shows this one, each with whether it comes just before or after."""
+    lineage = trace(own, lookup)
+    neighbours = lineage.before + lineage.after
+    for node in lineage.nodes:
+        if node.member and node.member.number != own.number and (own.insider or not node.member.insider):
+            yield node.member.number, node in neighbours
+
+
 def following(own: Member, lookup: Lookup) -> list[Member]:
     """`own`, and every part of a pull request that it leads to, however far."""
     if not own.work_item:

@@ -11,6 +11,7 @@ from typing import Any
 from bot.core.model import Comment
 from bot.core.names import read_sha
 
+ACTIONS_LOGIN = "github-actions[bot]"  # the Action's, and every other workflow's
 PREFIX = "<!-- handoff-bot:"
 SUMMARY_PREFIX = f"{PREFIX}summary"
 SUMMARY = f"{SUMMARY_PREFIX} v1 -->"
@@ -32,14 +33,19 @@ def without_footer(body: str) -> str:
     return text[: found.start()].rstrip() if found else body
 
 
+def _is_own(comment: Comment, app_login: str | None, marker: str) -> bool:
+    """Under the login that all workflows share, only a comment that opens with the marker is ours."""
+    return comment.author == app_login and (app_login != ACTIONS_LOGIN or comment.body.startswith(marker))
+
+
 def is_summary(comment: Comment, app_login: str) -> bool:
-    return comment.author == app_login and SUMMARY_PREFIX in comment.body
+    return _is_own(comment, app_login, SUMMARY_PREFIX) and SUMMARY_PREFIX in comment.body
 
 
 def is_from_app(comment: Comment, app_login: str | None) -> bool:
     """The command line does not know the App's login, so a bot's comment that opens with a marker counts too."""
-    author = comment.author or ""
-    return author == app_login or (author.endswith("[bot]") and comment.body.startswith(PREFIX))
+    is_marked = (comment.author or "").endswith("[bot]") and comment.body.startswith(PREFIX)
+    return is_marked or (app_login is not None and _is_own(comment, app_login, PREFIX))
 
 
 def reply_to(comment_id: int | None) -> str:
@@ -48,7 +54,8 @@ def reply_to(comment_id: int | None) -> str:
 
 def answered_by(comment: Comment, app_login: str) -> int | None:
     """The id of the comment that this one answers, if it is a reply of the App's."""
-    found = re.search(rf"{PREFIX}reply v\d+ comment=(\d+)", comment.body) if comment.author == app_login else None
+    marker = f"{PREFIX}reply"
+    found = _is_own(comment, app_login, marker) and re.search(rf"{marker} v\d+ comment=(\d+)", comment.body)
     return int(found[1]) if found else None
 
 

@@ -207,8 +207,8 @@ class Topic(Enum):
     )
 
     # Notes on lineage.
-    UNKNOWN_ITEM = "No pull request is on `{item}`."
-    MISTYPED_ITEM = "No pull request is on `{item}`. Did you mean `{near}`?"
+    UNKNOWN_ITEM = "`{item}` was not found on any pull request."
+    MISTYPED_ITEM = "`{item}` was not found on any pull request. Did you mean `{near}`?"
     RIVAL = (
         "`#{number}` is open on the same work item with another executor, `{executor}`. "
         "The later one, `#{later}`, should stand down."

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+ANSWERING_REACTIONS = ("+1", "confused")  # Any other under our login is another workflow's.
+
 
 @dataclass(frozen=True)
 class Repository:
@@ -92,7 +94,7 @@ class Comment:
     body: str
     created_at: datetime
     updated_at: datetime | None = None  # GitHub does not say for a review
-    may_have_reactions: bool = True
+    may_have_reactions: bool = True  # of ANSWERING_REACTIONS
     is_review: bool = False
     by_member: bool = False  # GitHub shows its author as an owner, member or collaborator, which proves no access
     through_app: bool = False  # An App sent it, as itself or for a person.

@@ -5,6 +5,7 @@ import json
 import logging
 import math
 import queue
+import re
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
@@ -130,6 +131,8 @@ class Api:
         self._credential = credential
         self.quota: Quota | None = None
         self.calls = 0  # how many requests have been sent
+        self.writes = 0  # how many of them were no reads
+        self.lacking: set[str] = set()  # the permissions that GitHub named when it refused one, as `issues=write`
         self._no_comments_until = 0.0
         self._comments_refused = 0  # in a row
         self._deadline = math.inf
@@ -209,10 +212,13 @@ class Api:
         if token:
             sent["Authorization"] = f"Bearer {token}"
         self.calls += 1
+        self.writes += method != "GET"
         response = self._connections.send(method, url, sent, body)
         if response.status == 401 and not renewed and self._credential and token and self._credential.renew(token):
             return self._send(method, url, headers, body, renewed=True)
         self.quota = _quota(response.headers) or self.quota
+        if response.status == 403 and "not accessible" in response.text:
+            self.lacking.update(re.findall(r"\w+=\w+", response.headers.get("x-accepted-github-permissions", "")))
         if response.status >= 300 and response.status != 304:
             raise _error(response)
         return response

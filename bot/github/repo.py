@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from bot.core.changes import Comparison
 from bot.core.gate.commit_status import CONTEXT
-from bot.core.model import Comment, Issue, Listed, Pull, Relation, Repository, Status
+from bot.core.model import ANSWERING_REACTIONS, Comment, Issue, Listed, Pull, Relation, Repository, Status
 from bot.github import shapes
 from bot.github.api import Api
 from bot.github.errors import GitHubError, NotFoundError, is_refusal, known_shape
@@ -231,7 +231,7 @@ class Repo:
     @known_shape()
     def reactors(self, comment_id: int) -> set[str | None]:
         reactions = self.api.pages(f"{self.path}/issues/comments/{comment_id}/reactions")
-        return {shapes.login(reaction.get("user")) for reaction in reactions}
+        return {shapes.login(each.get("user")) for each in reactions if each["content"] in ANSWERING_REACTIONS}
 
     def react(self, comment_id: int, content: str) -> bool:
         """False if GitHub does not allow it."""

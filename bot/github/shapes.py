@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.core.changes import Comparison, FileChange
-from bot.core.model import Comment, Commit, Issue, Listed, Pull, Relation, Repository
+from bot.core.model import ANSWERING_REACTIONS, Comment, Commit, Issue, Listed, Pull, Relation, Repository
 from bot.github.errors import known_shape
 
 _MOST_FILES_COMPARED = 300
@@ -114,7 +114,7 @@ def comment(data: Any) -> Comment:
         body=data.get("body") or "",
         created_at=datetime.fromisoformat(data["created_at"]),
         updated_at=datetime.fromisoformat(data["updated_at"]),
-        may_have_reactions=(data.get("reactions") or {}).get("total_count") != 0,
+        may_have_reactions=any((data.get("reactions") or {}).get(name) != 0 for name in ANSWERING_REACTIONS),
         through_app=bool(data.get("performed_via_github_app")),
         by_member=by_member(data),
     )

@@ -33,6 +33,11 @@ def user_api(named_host: str | None) -> Api:
     return Api(Connections(url), _Token(token))
 
 
+def token_api(url: str, token: str) -> Api:
+    _server_in(url)
+    return Api(Connections(url), _Token(token))
+
+
 def choose_server(named_host: str | None, settings: Mapping[str, str]) -> tuple[str, str]:
     """The API's address and a token for it.
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import TypeVar
 
 from bot.core.evidence import Check
-from bot.core.gate.commit_status import CONTEXT
+from bot.core.gate.commit_status import OWN_CHECKS
 from bot.core.gate.verdict import Verdict
 from bot.core.header.fold import Fold
 from bot.core.message import Message, Topic
@@ -135,7 +135,7 @@ class OverviewReader:
     def _checks(self, heads: list[str], read: Callable[[str], Iterable[Check]]) -> dict[str, list[Check]]:
         def if_readable(sha: str) -> tuple[str, list[Check]] | None:
             try:
-                return sha, [check for check in read(sha) if check.name.casefold() != CONTEXT]
+                return sha, [check for check in read(sha) if check.name.casefold() not in OWN_CHECKS]
             except GitHubError:
                 return None
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot import clock
 from bot.core import markers
 from bot.core.evidence import standing
-from bot.core.gate.commit_status import CONTEXT
+from bot.core.gate.commit_status import OWN_CHECKS
 from bot.core.model import Issue
 from bot.core.turns import arrange, goes_quiet_at, open_plans
 from bot.core.work import Turn, Work
@@ -39,8 +39,13 @@ def publish_board(
     works: Sequence[Work],
     shown: Shown = _FORGOTTEN,
     remember: Callable[[Shown], None] = lambda shown: None,
+    *,
+    at_once: bool = False,
 ) -> float | None:
-    """Safe to run twice. Returns when to run it again even if nothing happens, or None."""
+    """Safe to run twice. Returns when to run it again even if nothing happens, or None.
+
+    Edits are kept a minute apart, unless the caller cannot come back and asks for this one `at_once`.
+    """
     now = clock.now()
     if shown.written_at and now < shown.written_at + EDIT_SECONDS:
         return shown.written_at + EDIT_SECONDS
@@ -59,7 +64,7 @@ def publish_board(
     if not live and (boards or not repo.about().has_issues):
         return None
     if not live or live[0].body.replace("\r\n", "\n").strip() != body:
-        if live and not shown.written_at and now < (due := live[0].updated_at.timestamp() + EDIT_SECONDS):
+        if live and not (at_once or shown.written_at) and now < (due := live[0].updated_at.timestamp() + EDIT_SECONDS):
             return due
         # If the reply is lost, GitHub's list shows the issue by the time that the next attempt looks.
         remember(Shown(None, now))
@@ -74,7 +79,7 @@ def publish_board(
 
 def _is_board(issue: Issue) -> bool:
     """Of our own issues. Someone may have edited either away."""
-    return markers.BOARD in issue.body or issue.title == TITLE
+    return issue.body.startswith(markers.BOARD) or issue.title == TITLE
 
 
 def _examine(repo: Repo, works: Sequence[Work]) -> tuple[dict[int, Objections], bool]:
@@ -88,7 +93,7 @@ def _examine(repo: Repo, works: Sequence[Work]) -> tuple[dict[int, Objections], 
             if not is_refusal(error):
                 raise
             checks = []
-        checks = [check for check in checks if check.name.casefold() != CONTEXT]
+        checks = [check for check in checks if check.name.casefold() not in OWN_CHECKS]
         reviews = standing(evidence.reviews(repo, work.item.number))
         found[work.item.number] = Objections(
             tuple(sorted({check.name for check in checks if check.failed})),

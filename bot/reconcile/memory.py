@@ -9,6 +9,8 @@ from bot.core.gate.commit_status import PullVerdict
 from bot.core.gate.report import Report
 from bot.core.lineage import Lineage, Lookup, Member
 from bot.core.model import Pull, Status
+from bot.core.work import Work
+from bot.pulls.progress import of_thread
 from bot.pulls.thread import Thread
 
 # A reading just after a change may have missed it: GitHub's times are whole seconds, and its lists trail.
@@ -43,6 +45,12 @@ class Judgement:
     def pull(self) -> Pull:
         return self.thread.pull
 
+    @property
+    def work(self) -> Work | None:
+        """None for what no board goes by."""
+        counts = self.entry.member.insider and (self.pull.open or self.pull.merged)
+        return of_thread(self.thread, self.report, insider=True) if counts else None
+
 
 @dataclass(frozen=True)
 class PlanEntry:
@@ -72,11 +80,6 @@ class Write(NamedTuple):
 class Memory(Lookup, Protocol):
     def verdicts_on(self, sha: str) -> list[PullVerdict]:
         """Those of the open pull requests with this head."""
-
-    def plans(self) -> list[PlanEntry]:
-        """The open ones, oldest first."""
-
-    def plan(self, number: int) -> PlanEntry | None: ...
 
     def taking(self, plan: PlanEntry) -> list[Member]:
         """The team's pull requests that close the plan or are on its work item, oldest first."""

@@ -38,7 +38,7 @@ def test_the_merge_commit_leads_to_the_whole_history(gh, team, tmp_path):
         )
         server.settle()
         assert f"Predecessor: acme/shop#{pr.number} (elsewhere)" in successor.summary
-        assert "No pull request is on" not in successor.summary
+        assert "was not found on any pull request" not in successor.summary
         assert "refund" not in successor.summary
 
     pr.comment(f"/handoff approve merge {pr.head}", "aki")

@@ -43,7 +43,7 @@ def test_a_near_match_is_suggested_and_never_joined():
     lineage = trace(pr(2, "api", predecessors=("refund-02",)), Lookup(pr(1, "refund-01")))
     assert (lineage.edges, tuple(map(words, lineage.notes))) == (
         (),
-        ("No pull request is on `refund-02`. Did you mean `refund-01`?",),
+        ("`refund-02` was not found on any pull request. Did you mean `refund-01`?",),
     )
 
 

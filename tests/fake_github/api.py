@@ -16,6 +16,7 @@ from .server import Response, json_response
 from .shapes import Shapes
 
 QUOTA = 5000
+WORKFLOW_QUOTA = 1000
 QUOTA_SECONDS = 3600
 API_VERSIONS = ("2022-11-28", "2026-03-10")
 REPO_PREFIX = re.compile("/repos/[^/]+/[^/]+|/repositories/[0-9]+")
@@ -33,6 +34,15 @@ class Call:
     installation: int | None
     billed: bool
     permission: tuple[str, str] | None
+
+
+def workflows_of(repo_id):
+    """Who pays for their calls. All of a repository's workflows share one quota."""
+    return f"workflows of {repo_id}"
+
+
+def quota_of(payer):
+    return WORKFLOW_QUOTA if str(payer).startswith(workflows_of("")) else QUOTA
 
 
 class Exchange:
@@ -57,6 +67,8 @@ class Exchange:
             self.caller, self.refusal = ANONYMOUS, error
         self.installation = self.caller.installation or self.arguments.get("installation_id")
         self.payer = self.caller.installation or self.caller.login
+        if self.caller.workflow_of:
+            self.payer = workflows_of(self.caller.workflow_of)
 
     def run(self):
         gh = self.gh
@@ -89,7 +101,7 @@ class Exchange:
     def _take_effect(self):
         gh, request = self.gh, self.request
         if seconds() >= gh.reset_at:
-            gh.remaining.update(dict.fromkeys(gh.remaining, QUOTA))
+            gh.remaining.update({payer: quota_of(payer) for payer in gh.remaining})
             gh.reset_at = seconds() + QUOTA_SECONDS
         fault = self._caught_by(gh.faults)
         if not fault or fault.after_effect:
@@ -159,7 +171,10 @@ class Exchange:
         if self.caller.through_app:
             installation = self._admit_person(name, level)
         held = installation and self.gh.permissions_of(installation, self.caller.permissions)
-        if installation and held.get(name) not in (level, "write"):
+        if self.caller.workflow_of:  # Other repositories are public, so it may read them.
+            own = self.caller.workflow_of == self.repo.id
+            held = self.caller.permissions if own else {name: "read"}
+        if held is not None and held.get(name) not in (level, "write"):
             needed = {"x-accepted-github-permissions": f"{name}={level}"}
             raise ApiError(403, "Resource not accessible by integration", needed)
         if self.arguments.get("issue_number") in self.repo.deleted_issues:
@@ -207,9 +222,9 @@ class Exchange:
     def _quota_headers(self):
         left = self.gh.remaining[self.payer]
         return {
-            "x-ratelimit-limit": max(QUOTA, left),
+            "x-ratelimit-limit": max(quota_of(self.payer), left),
             "x-ratelimit-remaining": left,
-            "x-ratelimit-used": max(QUOTA - left, 0),
+            "x-ratelimit-used": max(quota_of(self.payer) - left, 0),
             "x-ratelimit-reset": int(self.gh.reset_at) + 1,
             "x-ratelimit-resource": "core",
         }

@@ -14,6 +14,10 @@ from .routing import ApiError
 
 TOKEN_SECONDS = 3600
 MAX_JWT_SECONDS = 600
+WORKFLOW_LOGIN = "github-actions[bot]"
+WORKFLOW_PERMISSIONS = dict.fromkeys(("contents", "checks", "actions"), "read") | dict.fromkeys(
+    ("pull_requests", "issues", "statuses"), "write"
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Caller:
     expires: float = float("inf")
     permissions: dict | None = None  # an installation's, when the token was made
     through_app: bool = False  # a person who signed in through the App
+    workflow_of: int | None = None  # the repository's id, for a workflow's token
 
 
 ANONYMOUS = Caller("anonymous")
@@ -50,6 +55,11 @@ class Auth:
         expires = time.time() + TOKEN_SECONDS
         permissions = permissions or self.gh.permissions_of(self.gh.installations[installation])
         self._tokens[token] = Caller("installation", self.gh.bot_login, installation, expires, permissions)
+        return token
+
+    def workflow_token(self, repo, permissions):
+        token = f"ghs_{secrets.token_hex(18)}"
+        self._tokens[token] = Caller("installation", WORKFLOW_LOGIN, permissions=permissions, workflow_of=repo.id)
         return token
 
     def user_token(self, login):

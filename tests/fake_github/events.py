@@ -1,5 +1,6 @@
 """Webhook payloads, and who is told of what."""
 
+from .auth import WORKFLOW_LOGIN
 from .clock import stamp
 from .shapes import Shapes, signature
 
@@ -95,6 +96,9 @@ class Events:
         return self._commit(store, commit) | paths
 
     def _emit(self, event, repo, sender, **payload):
+        if self.gh.runs is not None and sender != WORKFLOW_LOGIN:
+            about = {"repository": self.shapes.repo(repo), "sender": self.shapes.user(sender or "ghost")}
+            self.gh.runs.append((event, payload | about))
         installation = self.gh.installations.get(repo.installation)
         if event in self.gh.app_events and installation and not installation.suspended_at:
             payload["repository"] = self.shapes.repo(repo)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import yaml
 
-from .api import QUOTA, QUOTA_SECONDS, Exchange
-from .auth import Auth, app_key_pem
+from .api import QUOTA, QUOTA_SECONDS, WORKFLOW_QUOTA, Exchange, workflows_of
+from .auth import WORKFLOW_PERMISSIONS, Auth, app_key_pem
 from .clock import now, seconds
 from .events import Events
 from .faults import Fault, Hold
@@ -67,6 +67,7 @@ class FakeGitHub:
         self.reset_at = seconds() + QUOTA_SECONDS  # every quota refills then
         self.calls = []
         self.deliveries = []
+        self.runs = None  # Make it a list, and it gets each event that would start a workflow.
         self.faults = []
         self.holds = []
 
@@ -157,6 +158,13 @@ class FakeGitHub:
 
     def user_token(self, login, through_app=False):
         return self.auth.app_user_token(login) if through_app else self.auth.user_token(login)
+
+    def workflow_token(self, repo, permissions=None, read_only=False):
+        """A job's GITHUB_TOKEN. A fork's pull request gets it `read_only`."""
+        asked = WORKFLOW_PERMISSIONS if permissions is None else permissions
+        self.remaining.setdefault(workflows_of(repo.id), WORKFLOW_QUOTA)
+        given = dict.fromkeys(asked, "read") if read_only else asked
+        return self.auth.workflow_token(repo, given | {"metadata": "read"})
 
     def repos_reached(self, login, installation):
         """Those that the person was given a permission on. That anyone may read a public one does not count."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from bot.core.gate.verdict import Verdict
 
 CONTEXT = "handoff"
+ACTION_JOB = "handoff-action"
+OWN_CHECKS = (CONTEXT, ACTION_JOB)  # They say nothing about the code, so they never count among a commit's checks.
 
 
 @dataclass(frozen=True)

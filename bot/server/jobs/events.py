@@ -3,24 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
-from bot import clock
 from bot.core import markers
 from bot.core.config.policy import POLICY_PATH
 from bot.github import shapes
 from bot.pulls.texts import OUTSIDER_CHARACTERS, digest, parse
+from bot.reconcile.announced import ISSUE_ENDS, issue_change, pull_change, queued_pull, stranger_behind, text_change
 from bot.reconcile.context import Change
-from bot.reconcile.lag import issue_digest, pull_digest, text_digest
 from bot.server.queue.nudges import Nudge, Reason
 
 _PULL_ACTIONS = {"opened", "reopened", "edited", "closed", "ready_for_review", "converted_to_draft", "unlocked"}
-_ISSUE_ENDS = {"deleted", "transferred"}
-_ISSUE_ACTIONS = {"opened", "reopened", "edited", "closed", "unlocked", *_ISSUE_ENDS}
+_ISSUE_ACTIONS = {"opened", "reopened", "edited", "closed", "unlocked", *ISSUE_ENDS}
 _REVIEW_REQUESTS = {"review_requested", "review_request_removed"}
 _MOST_COMMITS_LISTED = 2048
-_QUEUE_BRANCH = re.compile(r"gh-readonly-queue/.+/pr-(\d{1,9})-[0-9a-f]+$")
 
 
 class MalformedError(Exception):
@@ -47,12 +43,6 @@ def revoking_person(payload: Any) -> int:
         raise MalformedError("the body is not that of a github_app_authorization event") from None
 
 
-def queued_pull(ref: str) -> int:
-    """The pull request that a merge group's branch is for, or 0. Only the branch's name tells."""
-    found = _QUEUE_BRANCH.search(ref)
-    return int(found[1]) if found else 0
-
-
 def _touch(event: str, payload: Any) -> Nudge | None:
     """For what changes no verdict, but may change whose move it is. The inbox drops it unless there is a board."""
     action, place = payload.get("action"), payload.get("pull_request") or payload.get("issue") or {}
@@ -72,17 +62,7 @@ def _pull_request(payload: Any, app_id: str) -> Nudge | None:
     number, head = _id(pull["number"], 2**31), (pull.get("head") or {}).get("sha")
     if action == "synchronize":
         return _nudge(payload, Reason.PUSHED, number, payload.get("after") or head)
-    return _nudge(payload, Reason.CHANGED, number, head, _pull_change(payload))
-
-
-def _pull_change(payload: Any) -> Change | None:
-    pull = payload["pull_request"]
-    if not (pull.get("updated_at") and pull.get("base")):
-        return None
-    shown = pull_digest(pull.get("body") or "", pull["state"] == "open", pull["base"]["ref"], bool(pull.get("locked")))
-    stranger = _stranger(payload, pull) if payload["action"] == "edited" else None
-    kind = "base" if "base" in (payload.get("changes") or {}) else "pull"
-    return Change(kind, pull["number"], shown, _updated_at(pull), clock.now(), stranger)
+    return _nudge(payload, Reason.CHANGED, number, head, pull_change(payload))
 
 
 def _issues(payload: Any, app_id: str) -> Nudge | None:
@@ -90,14 +70,13 @@ def _issues(payload: Any, app_id: str) -> Nudge | None:
     action, issue = payload["action"], payload["issue"]
     if action not in _ISSUE_ACTIONS:
         return None
-    texts, stranger = _texts(payload, issue), _stranger(payload, issue)
+    texts, stranger = _texts(payload, issue), stranger_behind(payload, issue)
     has_header = any(parse(text, is_description=True).reading.header for text in _to_parse(texts, stranger))
     is_edit = action == "edited" and "title" not in (payload.get("changes") or {})
     if (issue.get("body") or "").startswith(markers.PREFIX) or not (has_header or (issue["comments"] and not is_edit)):
         return None
-    shown = None if action in _ISSUE_ENDS else issue_digest(texts[0], issue["state"] == "open")
     number = _id(issue["number"], 2**31)
-    change = Change("issue", number, shown, _updated_at(issue), clock.now(), stranger, may_patch=has_header)
+    change = replace(issue_change(payload), may_patch=has_header)
     return _nudge(payload, Reason.ISSUE_CHANGED, number, change=change)
 
 
@@ -127,7 +106,7 @@ def _comment(payload: Any, app_id: str) -> Nudge | None:
     by_app = payload["action"] == "created" or (payload.get("sender") or {}).get("login") == author["login"]
     if by_app or not any(marker in "".join(texts) for marker in (markers.SUMMARY_PREFIX, markers.RECORD_PREFIX)):
         return None
-    return _nudge(payload, Reason.CHANGED, _id(issue["number"], 2**31), change=_text_change(payload, "comment"))
+    return _nudge(payload, Reason.CHANGED, _id(issue["number"], 2**31), change=text_change(payload, "comment"))
 
 
 def _pull_request_review(payload: Any, app_id: str) -> Nudge | None:
@@ -138,7 +117,7 @@ def _pull_request_review(payload: Any, app_id: str) -> Nudge | None:
 def _text_nudge(payload: Any, kind: str, pull: Any) -> Nudge | None:
     """A long text from a person who may be an outsider is left to the job, which first asks whose word counts."""
     comment = payload[kind]
-    texts, stranger = _texts(payload, comment), _stranger(payload, comment)
+    texts, stranger = _texts(payload, comment), stranger_behind(payload, comment)
     if stranger and not stranger.endswith("[bot]") and max(map(len, texts)) > OUTSIDER_CHARACTERS:
         patches = True
     elif any(parse(text).speaks for text in texts):
@@ -146,29 +125,13 @@ def _text_nudge(payload: Any, kind: str, pull: Any) -> Nudge | None:
     else:
         return None
     may_patch = patches and stranger == shapes.login(pull.get("user"))
-    change = replace(_text_change(payload, kind), stranger=stranger, may_patch=may_patch)
+    change = replace(text_change(payload, kind), stranger=stranger, may_patch=may_patch)
     return _nudge(payload, Reason.CHANGED, _id(pull["number"], 2**31), change=change)
-
-
-def _text_change(payload: Any, kind: str) -> Change:
-    comment = payload[kind]
-    body = "" if payload["action"] == "deleted" else comment.get("body") or ""
-    return Change(kind, comment.get("id", 0), text_digest(body) if body else None, _updated_at(comment), clock.now())
 
 
 def _texts(payload: Any, comment: Any) -> tuple[str, str]:
     """A comment's text now, and before the edit if there was one."""
     return comment.get("body") or "", ((payload.get("changes") or {}).get("body") or {}).get("from") or ""
-
-
-def _stranger(payload: Any, written: Any) -> str | None:
-    """The author of a comment or description, if they made this change and GitHub does not show them as a member."""
-    author = shapes.login(written.get("user"))
-    return author if author == shapes.login(payload.get("sender")) and not shapes.by_member(written) else None
-
-
-def _updated_at(written: Any) -> float | None:
-    return datetime.fromisoformat(written["updated_at"]).timestamp() if written.get("updated_at") else None
 
 
 def _merge_group(payload: Any, app_id: str) -> Nudge | None:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from bot.core.config.policy import Policy
-from bot.core.lineage import trace
+from bot.core.lineage import relatives
 from bot.core.names import id_key
 from bot.core.work import Work
-from bot.pulls.progress import of_thread
 from bot.pulls.texts import digest
 from bot.reconcile.memory import Entry, Judgement, PlanEntry
 from bot.server.queue.inbox import add_waiting
@@ -21,9 +20,7 @@ def record(index: Index, job: Job, judgement: Judgement, read_at: float) -> set[
     # This locks the repository's row. Two new relatives are then recorded in turn, and the second sees the first.
     repositories.save(index.connection, index.repository, job.target.installation, name=pull.repository.name)
     before = index.save(pull, judgement.entry, read_at)
-    counts = judgement.entry.member.insider and (pull.open or pull.merged)
-    work = of_thread(judgement.thread, judgement.report, insider=True) if counts else None
-    _record_work(index, pull.number, work, judgement.thread.policy)
+    _record_work(index, pull.number, judgement.work, judgement.thread.policy)
     if pull.open:
         audit.record_verdict(index, pull.number, judgement.report.decision)
     siblings = [job.nudge(number, Reason.SIBLING) for number in judgement.siblings]
@@ -91,8 +88,5 @@ def _affected(job: Job, index: Index, before: Entry | None, entry: Entry) -> Ite
     if before and before.member == entry.member:
         return
     for member in [entry.member, before.member] if before else [entry.member]:
-        lineage = trace(member, index)
-        neighbours = lineage.before + lineage.after if job.live else []
-        for node in lineage.nodes:
-            if node.member and node.member.number != member.number and (member.insider or not node.member.insider):
-                yield job.nudge(node.member.number, Reason.NEIGHBOUR if node in neighbours else Reason.RELATIVE)
+        for number, is_next in relatives(member, index):
+            yield job.nudge(number, Reason.NEIGHBOUR if is_next and job.live else Reason.RELATIVE)

@@ -23,8 +23,8 @@ from bot.github.api import PAGE_SIZE
 from bot.github.app import App
 from bot.github.errors import GitHubError, NotFoundError, RateLimitedError, SuspendedError, UninstalledError
 from bot.github.repo import Repo
+from bot.reconcile.announced import queued_pull
 from bot.server.jobs.context import JobContext
-from bot.server.jobs.events import queued_pull
 from bot.server.jobs.plans import LATEST, OVERLAP_SECONDS, sweep_issues
 from bot.server.queue.inbox import add_waiting, has_work, is_waiting, pause
 from bot.server.queue.nudges import Job, Nudge, Reason
