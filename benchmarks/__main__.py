@@ -3,6 +3,6 @@
 import importlib
 import sys
 
-for part in sys.argv[1:] or ["app", "idle", "chats", "commands", "listing", "hook", "reader"]:
+for part in sys.argv[1:] or ["app", "idle", "chats", "action", "commands", "listing", "hook", "reader"]:
     importlib.import_module(f"benchmarks.{part}").report()
     print()

@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from bot.cli.main import main
 from bot.pulls.linked import claim_at
 from tests.fake_github import clock
+from tests.fake_github.routing import REPO
 from tests.harness import HANDOFF, clean_environment
 
 
@@ -22,6 +23,11 @@ class Ran(NamedTuple):
     @property
     def writes(self):
         return [call for call in self.calls if call.method != "GET"]
+
+    @property
+    def listings(self):
+        """The calls for lineage: lists of pull requests and of issues."""
+        return [call for call in self.calls if call.route in (f"{REPO}/pulls", f"{REPO}/issues")]
 
     @property
     def said(self):

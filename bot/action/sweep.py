@@ -44,10 +44,10 @@ def sweep(run: Run) -> None:
     """The latest changes come first, in case the quota ends."""
     since = clock.now() - MAX_AGE_SECONDS
     snapshot = run.retrying(lambda _: Snapshot(run.repo, since))
-    whole = Reading(run.repo, 0, Occasion(), run.known)
-    policy = run.retrying(lambda _: whole.policy())
+    policy = run.retrying(lambda _: Reading(snapshot, 0, Occasion(), run.known).policy())
     run.retrying(lambda _: run.known.listing.described(policy))  # now, so that the threads need not each do it
     run.find_groups()
+    whole = Reading(run.repo, 0, Occasion(), run.known)
     refuse_unknown_groups(whole, whole.groups(0))
 
     def due(place: Pull | Issue) -> _Due:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from bot.core.model import Comment, Issue, Pull
 from bot.github import shapes
 from bot.github.api import PAGE_SIZE, Api, Response
-from bot.github.errors import GitHubError, is_refusal, known_shape
+from bot.github.errors import GitHubError, NotFoundError, is_refusal, known_shape
 from bot.github.repo import Repo
 
 _MOST_LISTED = 1000  # of pull requests, of issues and of comments
@@ -25,12 +25,17 @@ class _Looking(Api):
     def __init__(self, live: Api) -> None:
         super().__init__(live._connections, live._credential)
         self._live = live
-        self._answers: dict[str, Response] = {}
+        self._answers: dict[str, Response | NotFoundError] = {}
 
     def _read(self, url: str) -> Response:
         if url not in self._answers:
-            self._answers[url] = self._live._read(url)
-        return self._answers[url]
+            try:
+                self._answers[url] = self._live._read(url)
+            except NotFoundError as error:
+                self._answers[url] = error
+        if isinstance(answer := self._answers[url], NotFoundError):
+            raise answer
+        return answer
 
     def write(self, method: str, path: str, body: object = None) -> NoReturn:
         raise WouldWriteError
@@ -83,6 +88,9 @@ class Snapshot(Repo):
 
     def pulls_at(self, sha: str) -> list[int]:
         return [pull.number for pull in self.listed_pulls.values() if pull.open and pull.head == sha]
+
+    def tip(self, branch: str) -> str | None:
+        return self.refs("refs/heads/").get(f"refs/heads/{branch}") or super().tip(branch)
 
     def issue(self, number: int) -> Issue | None:
         return self.listed_issues.get(number) or super().issue(number)

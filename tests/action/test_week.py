@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from tests.fake_github import FakeGitHub
 from tests.fake_github.direct import without_sockets
 from tests.week import board_of, week
@@ -46,9 +44,9 @@ class Dropping(Workflow):
         return [last if self.count % 3 else ("schedule", {}) for last in super().take()[-1:]]
 
 
-@pytest.mark.parametrize("kind", [Twice, Dropping])
-def test_it_shows_what_the_app_shows(app, tmp_path, kind):
-    expected = [(step.name, shown(step.place.repo)) for step in week(app)]
-    with FakeGitHub() as gh, without_sockets(gh):
-        for step, (name, texts) in zip(week(kind(gh, tmp_path)), expected, strict=True):
-            assert shown(step.place.repo) == texts, name
+def test_it_shows_what_the_app_shows(app, tmp_path):
+    expected = [shown(step.place.repo) for step in week(app)]
+    for kind in (Twice, Dropping):
+        with FakeGitHub() as gh, without_sockets(gh):
+            for step, texts in zip(week(kind(gh, tmp_path)), expected, strict=True):
+                assert shown(step.place.repo) == texts, (kind, step.name)
