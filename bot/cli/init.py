@@ -18,6 +18,11 @@ from bot.language import tr
 @click.option(
     "--source", metavar="URL", help="Where the set-up script gets Handoff. Default: where this one came from."
 )
+@click.option(
+    "--action",
+    metavar="OWNER/REPO@REF",
+    help="Also write a workflow that does the App's work, from this copy of Handoff's repository.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the changes, and make none.")
 @click.option("--remove", is_flag=True, help="Undo your set-up, or with --shared the team's.")
 @click.option("--check", is_flag=True, help="Say what is not working. Exit 1 if anything is.")
@@ -27,6 +32,7 @@ def init(
     language: str | None,
     shared: bool,
     source: str | None,
+    action: str | None,
     dry_run: bool,
     remove: bool,
     check: bool,
@@ -49,8 +55,10 @@ def init(
         raise click.UsageError(tr("--language is for setting up, so it goes with neither --check nor --remove."))
     if source is not None and (check or remove or not shared):
         raise click.UsageError(tr("--source goes only with --shared, when setting up."))
+    if action is not None and (check or remove):
+        raise click.UsageError(tr("--action is for setting up. --check and --remove find the workflow without it."))
     if check:
         finish(as_json, calls.check(tools))
     if remove:
         finish(as_json, calls.remove(tools, dry_run=dry_run, shared=shared))
-    finish(as_json, calls.set_up(tools, language, dry_run=dry_run, shared=shared, source=source))
+    finish(as_json, calls.set_up(tools, language, dry_run=dry_run, shared=shared, source=source, action=action))

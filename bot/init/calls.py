@@ -8,7 +8,7 @@ from bot.core.config.policy_file import policy_or_error
 from bot.core.refusal import RefusalError
 from bot.folder.recovery.store import Store
 from bot.hook.install import TOOLS, home_folder
-from bot.init import health, hooks, script, servers, texts
+from bot.init import health, hooks, script, servers, texts, workflow
 from bot.init.draft import Draft, File
 from bot.init.sharing import Sharing, find_as_shared
 from bot.language import N_, current_language, speaking, team_language, tr
@@ -44,16 +44,23 @@ _STEPS = {
 
 @whole_call
 def set_up(
-    named: Sequence[str], language: str | None, *, dry_run: bool, shared: bool = False, source: str | None = None
+    named: Sequence[str],
+    language: str | None,
+    *,
+    dry_run: bool,
+    shared: bool = False,
+    source: str | None = None,
+    action: str | None = None,
 ) -> Outcome:
     """What is `shared` is for all tools unless some are named, since this machine does not show the team's."""
     needs_variable = language not in (None, ENGLISH, current_language())
     with speaking(team_language(language or ENGLISH)):
         git, draft = Git.require(), Draft()
-        tools = _chosen(named or (TOOLS if shared else ()), git)
+        tools = _chosen(named or (TOOLS if shared else ()), git, may_be_none=action is not None)
         sharing = Sharing(git, draft)
         texts.put_policy(policy := draft.open(git.root / POLICY_PATH), language)
         texts.teach(draft, git.root, claude="claude" in tools)
+        for_action = [] if action is None else _add_workflow(draft, git, action)
         written = [file for file in draft.files.values() if not file.real.is_relative_to(git.common_dir)]
         steps = [as_sentence(words(error))] if (error := policy_or_error(policy.data).error) else []
         if shared:
@@ -63,12 +70,26 @@ def set_up(
         to_commit = [file for file in written + settings if file in draft.changed or sharing.is_uncommitted(file)]
         if names := ", ".join(dict.fromkeys(git.within(file.real for file in to_commit))):
             steps.append(tr("Commit {names}. The policy counts once it is on the default branch.", names=names))
+        steps += for_action
         if settings and not find_as_shared("handoff"):
             steps.append(tr("Put Handoff's scripts on PATH or link them in ~/.local/bin, where shared settings look."))
         steps += [*dict.fromkeys(_own_servers(draft, git, tools)), *(tr(_STEPS[tool]) for tool in tools)]
         if needs_variable:
             steps.append(tr("For the commands and the hook, set `HANDOFF_LANGUAGE={code}`.", code=language))
         return _carry_out(git, draft, tools, [*steps, tr("Run `handoff init --check`.")], dry_run=dry_run)
+
+
+def _add_workflow(draft: Draft, git: Git, action: str) -> list[str]:
+    """Returns what is left to do."""
+    steps = [
+        tr("If your copy of Handoff is private, let this repository use it: see its Settings > Actions > General."),
+        tr("Once the workflow is on the default branch, require the `handoff` status, not the workflow's job."),
+        tr("The workflow needs no App. If Handoff's App is installed on this repository, take it off."),
+    ]
+    if not workflow.put(draft.open(git.root / workflow.PATH), action):
+        kept = tr("Your edits to {path} were kept. For a new one, delete it and run this again.", path=workflow.PATH)
+        steps.insert(0, kept)
+    return steps
 
 
 def _add(draft: Draft, git: Git, tools: list[str]) -> list[File]:
@@ -119,6 +140,15 @@ def remove(named: Sequence[str], *, dry_run: bool, shared: bool = False) -> Outc
     texts.forget(draft, git.root, claude="claude" in tools, everyone=not staying)
     if (setup := draft.open(git.root / script.PATH)).text is not None and not staying:
         setup.delete()
+    if not staying and workflow.named_action(flow := draft.open(git.root / workflow.PATH)):
+        if workflow.is_unedited(flow):
+            flow.delete()
+        else:
+            steps.append(
+                tr("{path} was kept, as it is edited or in git. Delete it if nobody needs it.", path=workflow.PATH)
+            )
+        if shared and flow in draft.changed and sharing.is_teams(flow):
+            steps.append(tr("Stop requiring the `handoff` status, unless the App will write it."))
     if not staying and (policy := draft.open(git.root / POLICY_PATH)).text is not None:
         if texts.is_unedited(policy) and (shared or not sharing.is_tracked(policy)):
             policy.delete()
@@ -149,17 +179,20 @@ def check(named: Sequence[str]) -> Outcome:
     set_up = _tools_set_up(git)
     if (git.root / script.PATH).exists():  # The team's settings are also for tools that this person does not have.
         set_up = [tool for tool in set_up if home_folder(tool).is_dir()] or set_up
-    tools = _chosen(named or set_up, git)
+    has_workflow = (git.root / workflow.PATH).exists()
+    tools = _chosen(named or set_up, git, may_be_none=has_workflow)
     found = health.problems(git, tools)
-    lines = [f"- {problem}" for problem in found] or [tr("No problem was found for {tools}.", tools=", ".join(tools))]
+    checked = ", ".join(tools) or workflow.PATH
+    lines = [f"- {problem}" for problem in found] or [tr("No problem was found for {tools}.", tools=checked)]
     return Outcome.of("ERROR" if found else "OK", lines, {"tools": tools, "problems": found})
 
 
-def _chosen(named: Sequence[str], git: Git) -> list[str]:
+def _chosen(named: Sequence[str], git: Git, *, may_be_none: bool) -> list[str]:
     def has_signs(tool: str) -> bool:
         return home_folder(tool).is_dir() or any((git.root / sign).exists() for sign in _SIGNS[tool])
 
-    if tools := [tool for tool in TOOLS if (tool in named if named else has_signs(tool))]:
+    tools = [tool for tool in TOOLS if (tool in named if named else has_signs(tool))]
+    if tools or may_be_none:
         return tools
     raise RefusalError(
         "ERROR",

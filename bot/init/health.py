@@ -14,7 +14,7 @@ from bot.core.message import MessageError
 from bot.core.refusal import RefusalError
 from bot.github.user import choose_server
 from bot.hook import install
-from bot.init import formats, hooks, servers, texts
+from bot.init import formats, hooks, servers, texts, workflow
 from bot.init.draft import Draft, File
 from bot.init.sharing import WIDER_PATH, find_as_shared
 from bot.language import tr
@@ -24,7 +24,7 @@ from bot.render.words import words
 
 
 def problems(git: Git, tools: list[str]) -> list[str]:
-    checks = [_policy(git), _instructions(git, tools), _token(git)]
+    checks = [_policy(git), _instructions(git, tools), _workflow(git), _token(git)]
     checks += [check(git, tool) for tool in tools for check in (_hook, _server)]
     found: list[str] = []
     for check in checks:
@@ -48,6 +48,13 @@ def _instructions(git: Git, tools: list[str]) -> Iterator[str]:
     texts.teach(draft := Draft(), git.root, claude="claude" in tools)
     for file in draft.changed:
         yield tr("The block in {path} is missing or out of date. Run `handoff init`.", path=file.path.name)
+
+
+def _workflow(git: Git) -> Iterator[str]:
+    file = File(git.root / workflow.PATH)
+    if workflow.is_unedited(file) and not workflow.is_current(file):
+        action = workflow.named_action(file)
+        yield tr("{path} is out of date. Run `handoff init --action {action}`.", path=workflow.PATH, action=action)
 
 
 def _token(git: Git) -> Iterator[str]:

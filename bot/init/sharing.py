@@ -13,7 +13,7 @@ from bot.init.draft import Draft, File
 from bot.local.git import Git
 
 WIDER_PATH = 'PATH="$PATH:$HOME/.local/bin"'
-_OURS = re.compile(rb"handoff-hook|handoff:begin|exec handoff mcp")
+_OURS = re.compile(rb"handoff-hook|handoff:begin|exec handoff mcp|handoff init --action")
 
 
 def find_as_shared(name: str) -> str | None:
