@@ -49,7 +49,7 @@ def put(file: File, given: str) -> bool:
     is_fresh = not (file.text or "").strip() or is_unedited(file)
     if not is_fresh and not named_action(file):
         raise refusal(tr("{path} is another workflow, or has lost its `id: handoff` step. Rename it.", path=PATH))
-    text = _current() if is_fresh and (file.text is None or not is_current(file)) else file.text or ""
+    text = current() if is_fresh and (file.text is None or not is_current(file)) else file.text or ""
     file.text = _USES.sub(lambda found: found[0] if found[2] == action else found[1] + action, text, count=1)
     return is_fresh
 
@@ -66,10 +66,10 @@ def is_unedited(file: File) -> bool:
 
 
 def is_current(file: File) -> bool:
-    return _without_action(file.text or "") == _without_action(_current())
+    return _without_action(file.text or "") == _without_action(current())
 
 
-def _current() -> str:
+def current() -> str:
     lines = ("\n      && ".join(f"contains({_TEXT}, {_literal(word)})" for word in each.split(" ")) for each in _WORDS)
     return _stamped(Path(__file__).with_name("workflow.yml").read_text() + "".join(f"      || {x}\n" for x in lines))
 

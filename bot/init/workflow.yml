@@ -3,13 +3,13 @@ name: Handoff
 
 on:
   pull_request:
-    types: [opened, reopened, synchronize, edited, closed, ready_for_review, converted_to_draft]
+    types: [opened, reopened, synchronize, edited, closed]
   pull_request_review:
     types: [submitted, edited, dismissed]
   issue_comment:
     types: [created, edited, deleted]
   issues:
-    types: [opened, reopened, edited, closed, deleted, transferred]
+    types: [opened, reopened, edited, closed, deleted]
   merge_group:
     types: [checks_requested]
   push:
@@ -22,7 +22,7 @@ on:
 permissions: {}
 
 jobs:
-  update:
+  handoff-action:
     name: Update status (do not require this job)
     runs-on: ubuntu-slim
     timeout-minutes: 10
