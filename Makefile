@@ -4,7 +4,7 @@ STEPS ?= 120
 BIN := .venv/bin
 OCTOKIT := build/octokit/node_modules/@octokit
 
-.PHONY: run demo test lint messages schemas agents soak bench
+.PHONY: run demo test lint messages schemas agents action soak bench
 
 run: .venv/.runtime
 	@$(BIN)/handoff serve
@@ -38,6 +38,15 @@ agents: .venv/.development
 		@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @github/copilot@1.0.102 \
 		@modelcontextprotocol/client@2.6.0
 	$(BIN)/python -m tests.real_tools build/agents/node_modules/.bin
+
+# Needs Linux, and act, actionlint and zizmor on PATH or else micromamba. Runs the Action and its workflow, with no network.
+action: .venv/.development
+	@export PATH="$$PATH:$(CURDIR)/build/action/bin"; \
+	{ command -v act && command -v actionlint && command -v zizmor; } >/dev/null || { \
+		command -v micromamba >/dev/null || { echo "Put act, actionlint and zizmor on PATH, or micromamba to install them."; exit 1; }; \
+		micromamba create --quiet --yes --prefix "$(CURDIR)/build/action" --override-channels --channel conda-forge \
+			act=0.2.87 actionlint=1.7.12 zizmor=1.23.1; } && \
+	$(BIN)/python -m tests.under_act
 
 # SEEDS is one number or a range. With POSTGRES_BIN set, each seed also runs on PostgreSQL.
 soak: .venv/.development

@@ -34,9 +34,8 @@ _WORDS = (
     "allowed action",
     "denied action",
     "banned action",
-    "_action",
-    "executor",
     "禁止",
+    *("work_i", "_item", "current_h", "_sha", "_action", "executor", "作業 id", "許可"),  # near misses get a note
     "ｏ",  # In full-width letters, each key and command has one of these two.
     "ｅ",
     "\u200b",  # an invisible space, which may split any word
