@@ -85,6 +85,7 @@ def check(folder, gh, index):
     run("zizmor", "--offline", "--strict-collection", workflow.PATH, action / "action.yml", cwd=project)
     print("ok     actionlint and zizmor find nothing")
 
+    gh.slug = "github-actions"
     repo = gh.add_repo("acme/shop")
     repo.commit("main", {".github/handoff.yml": (project / ".github/handoff.yml").read_text()})
     (job,) = yaml.safe_load((project / workflow.PATH).read_text())["jobs"].values()

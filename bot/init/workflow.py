@@ -35,7 +35,8 @@ _WORDS = (
     "denied action",
     "banned action",
     "禁止",
-    *("work_i", "_item", "current_h", "_sha", "_action", "executor", "作業 id", "許可"),  # near misses get a note
+    # These are no keys, but near enough to get a note.
+    *("work_i", "_item", "current_h", "_sha", "_action", "executor", "作業 id", "作業 ｉｄ", "許可"),
     "ｏ",  # In full-width letters, each key and command has one of these two.
     "ｅ",
     "\u200b",  # an invisible space, which may split any word

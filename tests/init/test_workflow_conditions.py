@@ -71,9 +71,10 @@ def test_no_key_or_command_is_skipped_however_it_is_typed():
         *MARKER_FIELDS,
         *(f"{word}_ACTIONS" for word in ("FORBIDDEN", "DISALLOWED", "DENIED", "BANNED", "NOT_ALLOWED")),
     ]
-    lines = [f"{key}: {HEAD if 'SHA' in key else 'push'}" for key in (*keys, "禁止操作", "作業ID", "許可操作", "WORK_ITME_ID", "CURRENT_HAED_SHA")]
+    lines = [f"{key}: {HEAD if 'SHA' in key else 'push'}" for key in (*keys, "禁止操作", "作業ID", "許可操作")]
     lines += ["/handoff", "/handoff、help", "/handoff approve 取り消し", "/handoff to Codex: 端数処理を確認する"]
     spoken = [text for line in lines for text in retyped(line) if parse(text).speaks]
+    spoken += ["WORK_ITME_ID: pay-1", f"CURRENT_HAED_SHA: {HEAD}", "AUTHORISED_ACTIONS: push"]
     assert len(spoken) > 10 * len(lines)
     assert [text for text in spoken if not starts_job(*comment(text))] == []
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.core.gate.verdict import Verdict
 
 CONTEXT = "handoff"
-ACTION_JOB = "handoff-action"
+ACTION_JOB = "Update status (do not require this job)"
 OWN_CHECKS = (CONTEXT, ACTION_JOB)  # They say nothing about the code, so they never count among a commit's checks.
 
 
