@@ -1,6 +1,11 @@
-"""The calls that `handoff action` makes in a repository of 1,000 pull requests."""
+"""The calls that `handoff action` makes in a repository of 1,000 pull requests, and how long a job takes."""
 
+import json
+import os
+import statistics
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
@@ -10,6 +15,7 @@ from tests.fake_github import FakeGitHub
 from tests.fake_github.api import WORKFLOW_QUOTA, workflows_of
 from tests.fake_github.direct import without_sockets
 from tests.harness import open_with_header
+from tests.runner import fetch_action, run_step
 from tests.week import APPROVALS, RECOMMENDED
 from tests.workflow import Workflow
 
@@ -54,6 +60,33 @@ def hand_over(workflow, pr):
     return workflow.settle()[0]
 
 
+def from_a_bare_runner():
+    """Seconds until the packages are installed from pip's index, and until the status is written."""
+    with FakeGitHub() as gh, tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
+        folder, repo = Path(scratch), gh.add_repo("acme/shop")
+        repo.commit("main", {".github/handoff.yml": RECOMMENDED})
+        pr = repo.open_pull("claude/refund", "WORK_ITEM_ID: refund-api")
+        (folder / "event.json").write_text(json.dumps(gh.deliveries[-1].payload))
+        env = os.environ | {
+            "RUNNER_TEMP": folder,
+            "GITHUB_ACTION_PATH": fetch_action(folder / "action"),
+            "GITHUB_EVENT_NAME": "pull_request",
+            "GITHUB_EVENT_PATH": folder / "event.json",
+            "GITHUB_REPOSITORY": repo.full_name,
+            "GITHUB_API_URL": gh.url,
+            "GITHUB_TOKEN": gh.workflow_token(repo),
+        }
+        gh.latency, start = 0.1, time.perf_counter()
+        install = run_step("Install", env, folder)
+        assert install.returncode == 0, install.stdout + install.stderr
+        installed, running = time.perf_counter() - start, pool.submit(run_step, "Run", env, folder)
+        while not (pr.status or running.done()):
+            time.sleep(0.02)
+        written = time.perf_counter() - start
+        assert running.result().returncode == 0 and pr.status.state == "success", running.result()
+        return installed, written
+
+
 def report():
     with busy_repository(100) as (workflow, pr):
         sweep = workflow.sweep()
@@ -68,3 +101,7 @@ def report():
     with busy_repository(10) as (workflow, pr):
         billed_row("An idle sweep, with 10 open", workflow.sweep(), 100)
         billed_row("A handover by comment, and the board, with 10 open", hand_over(workflow, pr), 100)
+    installed, written = map(statistics.median, zip(*(from_a_bare_runner() for _ in range(5)), strict=True))
+    row(
+        f"From a bare runner to the status ({installed:.1f} s to install)", f"{written:.1f} s", "<= 15 s", written <= 15
+    )

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from bot.cli.main import main
 from bot.pulls.linked import claim_at
+from tests.conditions import starts_job
 from tests.fake_github import clock
 from tests.fake_github.routing import REPO
 from tests.harness import HANDOFF, clean_environment
@@ -45,7 +46,7 @@ class Workflow:
     def take(self):
         """The events so far that start the workflow, each as its name and payload."""
         events, self.gh.runs = self.gh.runs, []
-        return [event for event in events if starts_it(*event)]
+        return [event for event in events if starts_job(*event)]
 
     def settle(self):
         runs = [self.run(*event) for event in self.take()]
@@ -82,9 +83,3 @@ class Workflow:
             result = CliRunner().invoke(main, ["action"], env=env, catch_exceptions=False)
             code, log = result.exit_code, result.output
         return Ran(code, log, files[1].read_text(), files[2].read_text(), self.gh.calls[start:])
-
-
-def starts_it(name, payload):
-    if name == "push":
-        return any(".github/handoff.yml" in each["added"] + each["modified"] for each in payload["commits"])
-    return name != "repository" and payload["action"] not in ("enqueued", "dequeued", "destroyed")

@@ -23,7 +23,7 @@ permissions: {}
 
 jobs:
   handoff-action:
-    name: Update status (do not require this job)
+    name: Update status (do not require this job) # Handoff knows its own job by this name
     runs-on: ubuntu-slim
     timeout-minutes: 10
     permissions:

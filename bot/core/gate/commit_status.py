@@ -7,7 +7,8 @@ from bot.core.gate.verdict import Verdict
 
 CONTEXT = "handoff"
 ACTION_JOB = "Update status (do not require this job)"
-OWN_CHECKS = (CONTEXT, ACTION_JOB)  # They say nothing about the code, so they never count among a commit's checks.
+# These say nothing about the code, so they never count among a commit's checks.
+OWN_CHECKS = (CONTEXT, ACTION_JOB.casefold())
 
 
 @dataclass(frozen=True)
