@@ -17,6 +17,7 @@ from bot.render import escape
 from bot.render.status import status_for
 
 _REQUIRED = ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_REPOSITORY", "GITHUB_API_URL", "GITHUB_TOKEN")
+_WRITTEN = ("statuses", "pull-requests", "issues")
 
 
 class _SetupError(Exception):
@@ -102,10 +103,10 @@ def _troubles(run: Run, event: Event, has_failed: bool) -> Iterator[tuple[str, s
     """Each with its level in the log."""
     level, lacking = "error" if has_failed else "warning", run.repo.api.lacking
     if _is_read_only_fork(run, event):
-        yield "notice", tr("A fork's token cannot write. The next comment or sweep will write the status.")
+        yield "notice", tr("A fork's token cannot write, so the status may be out of date. Comment `/handoff status`.")
         return
     if lacking:
-        lines = ", ".join(f"`{each.replace('_', '-').replace('=', ': ')}`" for each in sorted(lacking))
+        lines = ", ".join(sorted(set(map(_permission_line, lacking))))
         yield level, tr("The token lacks a permission. Under `permissions:` in the workflow, add {lines}.", lines=lines)
     for number, error in run.failures.items():
         if not (lacking and "not accessible" in error.said):
@@ -113,6 +114,12 @@ def _troubles(run: Run, event: Event, has_failed: bool) -> Iterator[tuple[str, s
             yield level, f"#{number}: {text}" if number else text
     if run.is_cut_short:
         yield "warning", tr("Few of this hour's calls to GitHub are left, so the rest waits for the next sweep.")
+
+
+def _permission_line(lacking: str) -> str:
+    """As the workflow has it. GitHub names only what the refused call needs, such as `issues=read`."""
+    name = lacking.partition("=")[0].replace("_", "-")
+    return f"`{name}: {'write' if name in _WRITTEN else 'read'}`"
 
 
 def _logged(text: str, level: str) -> str:

@@ -1,6 +1,7 @@
 """What the workflow's step says and returns, also when it is set up wrongly or GitHub fails."""
 
 import json
+from importlib.resources import files
 
 import pytest
 
@@ -58,13 +59,16 @@ def test_a_wrong_set_up_gets_one_line(workflow, opened, variables, words):
         ({"statuses": "read"}, "statuses: write", 1, None),
         ({"contents": "none"}, "contents: read", 1, "error"),
         ({"pull_requests": "read"}, "pull-requests: write", 0, "success"),
-        ({"issues": "none"}, "issues: read", 0, "success"),
+        ({"issues": "none"}, "issues: write", 0, "success"),
+        ({"statuses": "none"}, "statuses: write", 1, None),
+        ({"pull_requests": "none"}, "pull-requests: write", 1, "error"),
     ],
 )
 def test_a_missing_permission_is_named(workflow, pr, opened, changed, line, code, state):
     ran = workflow.run(*opened, permissions=WORKFLOW_PERMISSIONS | changed)
     (said,) = ran.said
     assert said.endswith(f"Under `permissions:` in the workflow, add `{line}`.")
+    assert f"  {line} #" in files("bot.init").joinpath("workflow.yml").read_text()
     assert (ran.code, pr.status and pr.status.state) == (code, state)
 
 
@@ -73,6 +77,7 @@ def test_a_fork_gets_a_notice_and_then_its_status_from_a_sweep(workflow, repo):
     ran = workflow.run(*workflow.take()[-1])
     assert (ran.code, ran.output, pr.status) == (0, "verdict=BLOCKED_IDENTITY\n", None)
     assert [line[:10] for line in ran.said] == ["::notice::"]
+    assert "`/handoff status`" in ran.said[0]
     workflow.sweep()
     assert (pr.status.state, bool(pr.summary)) == ("failure", True)
     pr.edit(body=header(pr.head))
