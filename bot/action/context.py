@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Self
 
 from bot import clock
-from bot.action.listing import Listing
+from bot.action.listing import Described, Listing, named_in_summary
 from bot.core.config.policy import Policy
 from bot.core.gate.commit_status import PullVerdict
 from bot.core.gate.report import Report
-from bot.core.lineage import Lineage, Member
+from bot.core.lineage import Lineage, Member, member_of
 from bot.core.markers import ACTIONS_LOGIN
 from bot.core.model import Status
 from bot.core.work import Work
@@ -21,7 +21,10 @@ from bot.language import switch_to
 from bot.pulls.plans import PlanThread
 from bot.pulls.policy import load_policy
 from bot.pulls.progress import of_judged_plan
+from bot.pulls.thread import discussion
+from bot.reconcile.answers import needs_reply
 from bot.reconcile.context import Occasion
+from bot.reconcile.judging import read_thread
 from bot.reconcile.memory import Judgement, PlanEntry, Write
 
 
@@ -83,11 +86,22 @@ class Reading:
 
     def record(self, judgement: Judgement, read_at: float) -> set[str]:
         self.judgement, self.known.works[self.number] = judgement, judgement.work
+        self.known.listing.whole[self.number] = Described(judgement.thread, judgement.entry.member)
         return self.groups(self.number)
 
     def record_plan(self, entry: PlanEntry | None, thread: PlanThread | None) -> None:
         self.entry = entry
         self.known.works[self.number] = of_judged_plan(self.repo, thread) if thread and thread.plan.issue.open else None
+        if thread and (named := named_in_summary(thread.comments)):
+            self._read_unlinked(named)
+
+    def _read_unlinked(self, named: set[int]) -> None:
+        """Where a description no longer closes this plan, the comments say whether the link still holds."""
+        listing = self.known.listing
+        for listed, member in listing.described(self._policy):
+            if member.number in named and member.number not in listing.whole and self.number not in listed.issues:
+                thread = read_thread(self, listed.pull, discussion(self.repo, member.number))
+                listing.whole[member.number] = Described(thread, member_of(thread.pull, thread.fold, member.insider))
 
     def touching(self, keys: Collection[str]) -> list[Member]:
         return self.known.listing.touching(keys, self._policy)
@@ -120,8 +134,12 @@ class Reading:
 
     def answered(self, comments: Collection[int]) -> set[int]:
         """A push does not ask whose each reaction is. If one was a person's, the next run or sweep answers."""
-        listed = self.judgement.thread.comments if self.judgement and self.occasion.pushed else ()
-        return {*self.sent.answers, *(each.id for each in listed if each.may_have_reactions)}.intersection(comments)
+        answered = set(self.sent.answers)
+        if self.judgement and self.occasion.pushed:
+            texts = {text.source.comment_id: text for text in self.judgement.thread.texts}
+            reacted = (each for each in self.judgement.thread.comments if each.may_have_reactions and each.id in texts)
+            answered |= {each.id for each in reacted if not needs_reply(texts[each.id], each)}
+        return answered.intersection(comments)
 
     def mark_answered(self, comment: int, outsider: str | None = None) -> None:
         self.sent.answers[comment] = outsider

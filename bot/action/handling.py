@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from bot.action.context import Reading
 from bot.action.event import Event, Subject
+from bot.action.listing import named_in_summary
 from bot.action.run import Reconciler, Run
 from bot.action.sweep import refresh_board, sweep
 from bot.core.lineage import relatives
 from bot.core.model import Pull, Relation
-from bot.github.errors import GitHubError
-from bot.pulls.plans import described_key
+from bot.github.errors import GitHubError, is_refusal
+from bot.pulls.plans import described_key, read_comments
 from bot.reconcile.context import Occasion
 from bot.reconcile.memory import Judgement
 from bot.reconcile.plan import reconcile_issue
@@ -53,11 +54,22 @@ def _on_pull(run: Run, event: Event) -> None:
 def _on_issue(run: Run, event: Event) -> None:
     """An issue that is no plan may have been one."""
     run.find_groups()
+    named = run.retrying(lambda _: _named_by(run, event.number))
     reading = run.settle(reconcile_issue, event.number, event.occasion)
     if not run.failures:
-        _settle_all(run, _affected_by_issue(reading))
+        _settle_all(run, _affected_by_issue(reading, named))
         if reading.entry or event.is_described:
             refresh_board(run, reading.policy())
+
+
+def _named_by(run: Run, issue: int) -> set[int]:
+    """Ask before the issue is reconciled. If it is no longer a plan, that deletes its summary."""
+    try:
+        return named_in_summary(read_comments(run.repo, issue))
+    except GitHubError as error:
+        if not is_refusal(error):
+            raise
+        return set()
 
 
 def _settle_all(run: Run, affected: Affected) -> None:
@@ -91,9 +103,10 @@ def _is_rewritten(event: Event, reading: Reading, pull: Pull) -> bool:
     return reading.repo.compare(event.left, pull.head).relation is not Relation.BEHIND
 
 
-def _affected_by_issue(reading: Reading) -> Affected:
+def _affected_by_issue(reading: Reading, named: set[int]) -> Affected:
     if reading.policy().goes_by_turns:
         branch = reading.entry and reading.entry.branch
         for thread, member in reading.known.listing.described(reading.policy()):
-            if member.open and member.insider and (reading.number in thread.issues or thread.pull.branch == branch):
+            is_linked = member.number in named or reading.number in thread.issues or thread.pull.branch == branch
+            if member.open and member.insider and is_linked:
                 yield reconcile, member.number, _MISSED

@@ -1,6 +1,7 @@
 """What stands in for the App's index: the listed pull requests, as their descriptions show them, for five calls."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -8,7 +9,8 @@ from typing import NamedTuple
 
 from bot.core.config.policy import Policy
 from bot.core.lineage import Member, member_of
-from bot.core.model import Issue, Pull
+from bot.core.markers import ACTIONS_LOGIN, is_summary
+from bot.core.model import Comment, Issue, Pull
 from bot.core.names import id_key
 from bot.github.api import PAGE_SIZE
 from bot.github.errors import GitHubError, is_refusal
@@ -25,6 +27,12 @@ class Described(NamedTuple):
     member: Member
 
 
+def named_in_summary(comments: Iterable[Comment]) -> set[int]:
+    """The numbers in a plan's summary. Its pull requests are among them, whatever their descriptions say now."""
+    summaries = (each.body for each in comments if is_summary(each, ACTIONS_LOGIN))
+    return {int(number) for body in summaries for number in re.findall(r"(?<!&)#([0-9]{1,9})", body)}
+
+
 class Listing:
     """Each list is read when it is first needed. All runs go by the same ones, so they write the same lineage."""
 
@@ -32,6 +40,7 @@ class Listing:
         self._repo = repo
         self._newer: dict[int, Pull] = {}
         self._described: dict[int, Described] = {}
+        self.whole: dict[int, Described] = {}  # those read with their comments. Lineage does not go by these.
 
     @cached_property
     def open(self) -> dict[int, Pull]:
@@ -82,7 +91,8 @@ class Listing:
             is_on_item = id_key(plan.work_item) in (part.key for part in member.parts)
             return member.insider and (plan.number in thread.issues or is_claimed or is_on_item)
 
-        return [each.member for each in self.described(policy) if takes(*each)]
+        both = ((each, self.whole.get(each.member.number, each)) for each in self.described(policy))
+        return [whole.member for described, whole in both if takes(*described) or takes(*whole)]
 
 
 class _Descriptions(Repo):

@@ -4,6 +4,7 @@ No run remembers what the last one saw, so each pull request and plan is reconci
 little and takes no writes. Only one that has something to write is then read live.
 """
 
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import NamedTuple
@@ -41,7 +42,7 @@ class _Due(NamedTuple):
 
 
 def sweep(run: Run) -> None:
-    """The latest changes come first, in case the quota ends."""
+    """The latest changes come first, in case the quota ends. Plans wait for the pull requests, which they show."""
     since = clock.now() - MAX_AGE_SECONDS
     snapshot = run.retrying(lambda _: Snapshot(run.repo, since))
     policy = run.retrying(lambda _: Reading(snapshot, 0, Occasion(), run.known).policy())
@@ -60,13 +61,15 @@ def sweep(run: Run) -> None:
         except (WouldWriteError, GitHubError):
             return True
 
-    places: list[Pull | Issue] = [*snapshot.listed_pulls.values(), *_may_be_plans(snapshot)]
-    waiting = [due(place) for place in sorted(places, key=lambda place: place.updated_at, reverse=True)]
+    def batches(places: Iterable[Pull | Issue]) -> list[list[_Due]]:
+        waiting = [due(place) for place in sorted(places, key=lambda place: place.updated_at, reverse=True)]
+        return [waiting[start:][:_AT_ONCE] for start in range(0, len(waiting), _AT_ONCE)]
+
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        for start in range(0, len(waiting), _AT_ONCE):
+        for batch in batches(snapshot.listed_pulls.values()) + batches(_may_be_plans(snapshot)):
             if not run.may_go_on():
                 return
-            looks = {each: pool.submit(copy_context().run, needs_work, each) for each in waiting[start:][:_AT_ONCE]}
+            looks = {each: pool.submit(copy_context().run, needs_work, each) for each in batch}
             for each in [each for each, look in looks.items() if look.result()]:
                 if run.may_go_on():
                     run.settle(*each)
@@ -102,7 +105,8 @@ def _publish_board(run: Run, snapshot: Snapshot, policy: Policy) -> None:
             reading = Reading(snapshot, issue.number, Occasion(), known)
             comments = read_comments(snapshot, issue.number)
             reading.record_plan(None, thread_of(issue, comments, policy, reading.can_write))
-    ended = (thread for thread, member in known.listing.described(policy) if member.merged and member.insider)
+    listed = (known.listing.whole.get(each.member.number, each) for each in known.listing.described(policy))
+    ended = (thread for thread, member in listed if member.merged and member.insider)
     works = {thread.pull.number: of_pull(thread.pull, thread.fold, policy) for thread in ended} | known.works
     try:
         publish_board(run.repo, ACTIONS_LOGIN, list(filter(None, works.values())), at_once=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot import clock
 from bot.core import markers
+from bot.core.header.slash_commands import HANDOVERS
 from bot.core.model import Comment
 from bot.github.errors import GitHubError, RateLimitedError
 from bot.pulls.texts import Text
@@ -40,7 +41,7 @@ def publish_answers(
             continue
         try:
             # A crash can lose the memory's record of an answer, so GitHub is asked too.
-            if comment.id not in replied and not _has_our_reaction(context, comment):
+            if comment.id not in replied and (needs_reply(text, comment) or not _has_our_reaction(context, comment)):
                 _send(context, context.number, comment, answer_for(text, comment))
         except RateLimitedError:
             raise
@@ -50,6 +51,15 @@ def publish_answers(
         with context.memory() as memory:
             memory.mark_answered(comment.id, outsider)
     return failure
+
+
+def needs_reply(text: Text, comment: Comment) -> bool:
+    """Whether it asks for words whatever the state, so that a reaction, perhaps another workflow's, is no answer."""
+    return text.counts and any(
+        (each.name in HANDOVERS and markers.BRIEFED not in comment.body)
+        or not (each.patch or each.name in ("approve", "unapprove"))
+        for each in text.commands
+    )
 
 
 def _unanswered(context: Context, comments: Sequence[Comment], texts: Sequence[Text]) -> list[tuple[Text, Comment]]:

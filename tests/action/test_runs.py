@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from click.testing import CliRunner
 
 from bot.cli.main import main
@@ -63,6 +64,50 @@ def test_a_command_on_a_plan_is_answered_and_reaches_its_pull_request(workflow, 
     workflow.settle()
     assert comment.reactions == [(WORKFLOW_LOGIN, "+1")]
     assert "PROHIBITED_ACTIONS: deploy" in pr.summary
+
+
+@pytest.fixture
+def unlinked(workflow, repo):
+    """A plan, and a pull request whose description no longer closes it."""
+    repo.commit("main", {POLICY: RECOMMENDED})
+    plan = repo.open_issue("WORK_ITEM_ID: first\nEXECUTOR: Codex")
+    pr = repo.open_pull("codex/a", f"Closes #{plan.number}")
+    workflow.settle()
+    pr.edit(body="An agent has rewritten this.")
+    workflow.settle()
+    return plan, pr
+
+
+def test_a_plan_keeps_a_pull_request_whose_description_lost_the_link(workflow, repo, unlinked, clock):
+    plan, pr = unlinked
+    assert (f"under way in #{pr.number}" in plan.summary, pr.status.state) == (True, "success")
+    asked = plan.comment("/handoff resume")
+    plan.comment("/handoff set PROHIBITED_ACTIONS: push")
+    workflow.settle()
+    assert (f"resuming acme/shop #{pr.number}" in replies(asked)[0], pr.status.state) == (True, "failure")
+    pr.merge()
+    workflow.settle()
+    clock.skip(2 * 24 * 3600)
+    workflow.sweep()
+    assert f"merged in #{pr.number}" in plan.summary
+    assert f"issues/{plan.number})" not in board_of(repo).body
+
+
+def test_an_issue_that_is_no_longer_a_plan_lets_go_of_that_pull_request(workflow, unlinked):
+    plan, pr = unlinked
+    assert "EXECUTOR: Codex" in pr.summary
+    plan.edit(body="Only an idea.")
+    workflow.settle()
+    assert "EXECUTOR: Codex" not in pr.summary
+
+
+def test_a_sweep_finds_that_pull_request_for_a_plan_whose_summary_was_deleted(workflow, unlinked, clock):
+    plan, pr = unlinked
+    plan.bot_comments[0].delete()
+    clock.skip(5)
+    plan.comment("Any news?")
+    workflow.sweep()
+    assert (f"under way in #{pr.number}" in plan.summary, workflow.sweep().writes) == (True, [])
 
 
 def test_a_shared_head_gets_the_worst_verdict_until_that_one_leaves(workflow, repo):
@@ -163,6 +208,18 @@ def test_a_persons_thumb_is_no_answer(workflow, repo):
     asked.reactions.append(("dev", "+1"))
     workflow.settle()
     assert len(replies(asked)) == 1
+
+
+@pytest.mark.parametrize("after_push", [False, True])
+def test_another_workflows_thumb_is_no_answer_to_what_asks_for_words(workflow, repo, after_push):
+    pr = open_with_header(repo, "a")
+    asked = [pr.comment(f"/handoff {text}") for text in ("set NEXT_ACTION: a", "to Codex: carry on", "check push")]
+    for comment in asked:
+        comment.reactions.append((WORKFLOW_LOGIN, "+1"))
+    if after_push:
+        pr.push()
+    workflow.run(*workflow.take()[-1])
+    assert ([len(replies(each)) for each in asked], workflow.sweep().writes) == ([0, 1, 1], [])
 
 
 def test_the_command_line_reads_what_the_action_has_kept(workflow, repo, own_git):
