@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from bot.reconcile.announced import issue_change, pull_change, queued_pull, text_change
+from bot.reconcile.announced import descriptions_in, issue_change, pull_change, queued_pull, text_change
 from bot.reconcile.context import Occasion
 
 
@@ -30,13 +30,14 @@ class Event:
 def _pull_request(payload: Any) -> Event:
     pull = payload["pull_request"]
     number, head, from_fork = int(pull["number"]), pull["head"]["sha"], _is_from_fork(pull)
+    seen = descriptions_in(payload)
     if payload["action"] == "synchronize":
         head, sender = payload.get("after") or head, payload["sender"]
         pusher = sender["login"] if sender["type"] == "User" and not from_fork else None
-        occasion = Occasion(pushed=frozenset([head]), head=head)
+        occasion = Occasion(pushed=frozenset([head]), head=head, seen=seen)
         return Event(Subject.PULL, number, occasion, pusher, payload.get("before"), from_fork=from_fork)
     is_open = pull["state"] == "open"
-    occasion = Occasion(tuple(filter(None, [pull_change(payload)])), head=head if is_open else None)
+    occasion = Occasion(tuple(filter(None, [pull_change(payload)])), head=head if is_open else None, seen=seen)
     return Event(Subject.PULL, number, occasion, left=None if is_open else head, is_described=True, from_fork=from_fork)
 
 

@@ -51,17 +51,23 @@ class Run:
         """Reads again after writing, until nothing is left to write, and returns the last reading.
 
         Other runs go on meanwhile, and GitHub keeps whichever write arrives last. So what was written from an older
-        reading may have replaced a newer status, or doubled a comment. A push cannot afford to look.
+        reading may have replaced a newer status, or doubled a comment. A push can afford to look only at its
+        plans, which GitHub does not bill while they are unchanged.
         """
         try:
-            for _ in range(1 if occasion.pushed else _MOST_REWRITES):
+            for _ in range(_MOST_REWRITES):
                 before = self.repo.api.writes
                 self.retrying(lambda attempts: self._reconcile(reconciler, number, occasion, attempts))
-                if self.repo.api.writes == before:
+                if self.repo.api.writes == before or (occasion.pushed and not self._has_newer_plan(number)):
                     break
         except GitHubError as error:
             self.failures[number] = error
         return self.readings[number]
+
+    def _has_newer_plan(self, number: int) -> bool:
+        judgement = self.readings[number].judgement
+        plans = judgement.thread.plans if judgement else ()
+        return any(plan.issue and self.repo.issue(plan.issue.number) != plan.issue for plan in plans)
 
     def retrying(self, do: Callable[[int], Value]) -> Value:
         """`do` is told how many attempts have failed."""

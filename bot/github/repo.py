@@ -172,6 +172,25 @@ class Repo:
             raise
 
     @known_shape()
+    def head_at(self, pull: Pull, moment: datetime, head: str) -> str | None:
+        """Where its branch pointed then. None if GitHub's log of pushes does not say, or does not reach `head` yet."""
+        if pull.head_repository is None:
+            return None
+        path = f"/repositories/{pull.head_repository.id}" if pull.from_fork else self.path
+        found = None
+        try:
+            for push in self.api.pages(f"{path}/activity", ref=f"refs/heads/{pull.branch}"):  # newest first
+                if datetime.fromisoformat(push["timestamp"]) <= moment:
+                    found = found or (head if push["after"] == head else None)
+                    break
+                found = str(push["before"])
+        except GitHubError as error:
+            if not is_refusal(error):
+                raise
+            return None
+        return found if found and found.strip("0") else None  # Zeros stand for no branch.
+
+    @known_shape()
     def tip(self, branch: str) -> str | None:
         ref = self.api.find(f"{self.path}/git/ref/heads/{quote(branch)}")
         return None if ref is None else str(ref["object"]["sha"])

@@ -29,8 +29,8 @@ def with_facts(repo: Repo, thread: Thread, case: Case) -> Case:
         return case
     since = cache(lambda sha: drift_between(repo, pull, sha, head))
     relaxed = case.policy.fail_on_stale is not FailOnStale.ALWAYS
-    if case.goes_by_turns and (typed := case.fold.awaits_head) and _may_mean(repo, case, typed, pull):
-        case = replace(case, fold=case.fold.laid_over(Header({SHA: head}), typed))
+    if case.goes_by_turns and (typed := case.fold.awaits_head) and (meant := _meant(repo, case, typed, pull)):
+        case = replace(case, fold=case.fold.laid_over(Header({SHA: meant}), typed))
     if relaxed and case.other_sha:
         case = _with_drift(repo, case, since)
     if case.policy.goes_by_turns:
@@ -48,17 +48,20 @@ def with_facts(repo: Repo, thread: Thread, case: Case) -> Case:
     return case
 
 
-def was_there_for(repo: Repo, head: str, typed: Source) -> bool:
-    """Whether someone who typed a command can have meant this commit."""
-    return typed.created_at is not None and repo.committed_at(head) <= typed.created_at
+def _meant(repo: Repo, case: Case, typed: Source, pull: Pull) -> str | None:
+    """The head as it was when a command was typed. Without GitHub's log of pushes, the commit's own date must do.
 
-
-def _may_mean(repo: Repo, case: Case, typed: Source, pull: Pull) -> bool:
-    """A plan that was handed to whoever then opened the pull request costs no request for each push."""
-    is_earlier = typed.created_at and typed.created_at < pull.created_at and case.expects_pushes
-    return not (is_earlier or names_head(case.header, case.location.head)) and was_there_for(
-        repo, case.location.head, typed
-    )
+    No reply records the head for a command on a plan. So while pushes are expected, those do not pay for the log.
+    """
+    at, head = typed.created_at, case.location.head
+    if at is None:
+        return None
+    if case.expects_pushes and not typed.url.startswith(f"{pull.url}#"):
+        if at < pull.created_at or names_head(case.header, head):
+            return None
+    elif logged := repo.head_at(pull, at, head):
+        return logged
+    return head if repo.committed_at(head) <= at else None
 
 
 def _synced_by_approval(thread: Thread, case: Case, since: Callable[[str], Drift]) -> Case:

@@ -25,6 +25,7 @@ _fetchers = ThreadPoolExecutor(24)
 class Linked(NamedTuple):
     number: int | None  # None for a plan that was started from a file
     texts: Sequence[Text]
+    issue: Issue | None = None  # as it was read
 
 
 class Plans:
@@ -68,7 +69,7 @@ class Plans:
     def _plan(self, issue: Issue, policy: Policy) -> Linked | None:
         comments = self._result(self._comments(issue.number), policy) if issue.comment_count else None
         texts = texts_of(issue, comments or (), policy, self._can_write)
-        return Linked(issue.number, texts) if plan_in(issue, texts, policy) else None
+        return Linked(issue.number, texts, issue) if plan_in(issue, texts, policy) else None
 
     def _issue(self, number: int) -> Future[Issue | None]:
         return self._read(("issue", number), lambda: self._repo.issue(number))

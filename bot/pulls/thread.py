@@ -19,6 +19,7 @@ from bot.core.model import Comment, Pull
 from bot.github.repo import Repo
 from bot.pulls.linked import Linked, Plans
 from bot.pulls.policy import applied
+from bot.pulls.seen import Seen, with_seen
 from bot.pulls.texts import MAX_COMMENTS, CanWrite, Text, comment_texts, parse, patches_in
 
 LAG_SECONDS = 10  # how long GitHub's reads may trail a change; a second or two is usual
@@ -94,6 +95,7 @@ def assemble(
     can_write: CanWrite,
     app_login: str | None = None,
     plans: Plans | None = None,
+    seen: Seen | None = None,
 ) -> Thread:
     """With `plans` they bind under any policy, as they do for an agent. Without, only where they change the status."""
     policy, risk = applied(repo, pull, policy)
@@ -120,13 +122,18 @@ def assemble(
     if policy.ignores(pull.author):
         return thread
     is_teams = cache(lambda: is_insider(pull, policy, can_write))
-    thread = _with_kept(thread, plans or Plans(repo, can_write), is_teams, binds=bool(plans) or policy.goes_by_turns)
+    kept, binds = kept_in(comments), bool(plans) or policy.goes_by_turns
+    if seen and (known := with_seen(repo, pull, comments, kept, seen)) != kept and is_teams():
+        # A link alone is not kept for a pull request that has no summary.
+        is_exempt = exemption_without_header(policy, risk, pull.branch, pull.author)
+        kept = known if known.header or thread.fold.header or policy.goes_by_turns or not is_exempt else kept
+    thread = _with_kept(thread, kept, plans or Plans(repo, can_write), is_teams, binds=binds)
     return replace(thread, default_id=pull.branch[:_LONGEST_ID]) if _lacks_id(thread) and is_teams() else thread
 
 
-def _with_kept(thread: Thread, plans: Plans, is_teams: Callable[[], bool], *, binds: bool) -> Thread:
+def _with_kept(thread: Thread, kept: Kept, plans: Plans, is_teams: Callable[[], bool], *, binds: bool) -> Thread:
     """Adds the plans, and what the description has lost. A link to a plan is lost until another takes its place."""
-    pull, policy, described, kept = thread.pull, thread.policy, thread.described, kept_in(thread.comments)
+    pull, policy, described = thread.pull, thread.policy, thread.described
     lost, found = kept.missing_from(described), list[Linked]()
     if (binds or lost.closes) and is_teams():
         gone, found = plans.closed(pull, lost.closes, policy), plans.closed(pull, described.closes, policy)

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot import clock
 from bot.github import shapes
+from bot.pulls.seen import Seen
 from bot.reconcile.context import Change
 from bot.reconcile.lag import issue_digest, pull_digest, text_digest
 
@@ -27,6 +28,12 @@ def pull_change(payload: Any) -> Change | None:
     stranger = stranger_behind(payload, pull) if payload["action"] == "edited" else None
     kind = "base" if "base" in (payload.get("changes") or {}) else "pull"
     return Change(kind, pull["number"], shown, _updated_at(pull), clock.now(), stranger)
+
+
+def descriptions_in(payload: Any) -> Seen | None:
+    pull, edit = payload["pull_request"], (payload.get("changes") or {}).get("body") or {}
+    bodies = tuple(map(str, filter(None, [edit.get("from"), pull.get("body")])))
+    return Seen(datetime.fromisoformat(pull["updated_at"]), bodies) if bodies and pull.get("updated_at") else None
 
 
 def issue_change(payload: Any) -> Change:

@@ -7,6 +7,7 @@ from typing import Protocol
 from bot.core.config.policy import Policy
 from bot.github.repo import Repo
 from bot.pulls.plans import PlanThread
+from bot.pulls.seen import Seen
 from bot.reconcile.memory import Entry, Judgement, Memory, PlanEntry
 
 
@@ -30,6 +31,7 @@ class Occasion:
     changes: tuple[Change, ...] = ()
     pushed: frozenset[str] = frozenset()  # the commits that pushes announced
     head: str | None = None  # the last that any event named
+    seen: Seen | None = None  # the descriptions that the event holds
     attempts: int = 0  # how many have failed
     live: bool = True  # An event has just announced a change.
     missed: bool = False  # A sweep suspects one.

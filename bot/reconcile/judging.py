@@ -37,7 +37,8 @@ def begin_plans(context: Context) -> Plans | None:
 
 
 def read_thread(context: Context, pull: Pull, comments: Iterable[Comment], plans: Plans | None = None) -> Thread:
-    thread = assemble(context.repo, pull, comments, context.policy(), context.can_write, context.login(), plans)
+    seen = context.occasion.seen if pull.number == context.number else None
+    thread = assemble(context.repo, pull, comments, context.policy(), context.can_write, context.login(), plans, seen)
     if any(is_from_app(comment, None) and comment.author != context.login() for comment in thread.comments):
         context.login(fresh=True)  # If the App was renamed, those comments are its own.
     return thread

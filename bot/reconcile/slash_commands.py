@@ -11,7 +11,7 @@ from bot.core.gate.case import Case
 from bot.core.gate.question import Question, is_kind_of, read_question
 from bot.core.gate.report import Report
 from bot.core.gate.verdict import Cause
-from bot.core.header.fold import GRANTS, Source, names_head
+from bot.core.header.fold import GRANTS, SHA, Source, names_head
 from bot.core.header.model import Header
 from bot.core.header.slash_commands import HANDOVERS, Command
 from bot.core.lineage import Lineage, member_of, trace
@@ -48,7 +48,8 @@ def answer_for(
     plans = Plans(context.repo, context.can_write) if any(each.name in _FOR_AGENTS for each in commands) else None
 
     def read(comments: Sequence[Comment]) -> Thread:
-        return assemble(context.repo, thread.pull, comments, policy, context.can_write, context.login(), plans)
+        seen = context.occasion.seen
+        return assemble(context.repo, thread.pull, comments, policy, context.can_write, context.login(), plans, seen)
 
     responder = _Responder(context, read(earlier), partial(read, thread.comments), comment, insider, thread.pull.head)
 
@@ -99,11 +100,10 @@ class _Responder:
         """The commit for the reply to record."""
         if not self._awaits_head:
             return None
-        return (
-            self.report.case.location.head
-            if names_head(self.report.case.header, self.report.case.location.head)
-            else None
-        )
+        case = self.report.case
+        if names_head(case.header, case.location.head):
+            return case.location.head
+        return case.header.text(SHA) if self._made(case.comment_on(SHA)) else None
 
     @property
     def _is_handover(self) -> bool:

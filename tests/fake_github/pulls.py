@@ -66,6 +66,8 @@ class Comment:
         self.pr.before_change()
         self.pr.comments.remove(self)
         del self.pr.repo.comments[self.id]
+        if by != self.author:
+            self.pr.events.append(("comment_deleted", now()))
         self.gh.events.issue_comment(self, "deleted", by)
 
 

@@ -81,6 +81,7 @@ class Repo:
         self.private_members = set()  # They have their permissions, but others see no association.
         self.lag = {}  # the seconds by which reads of a "ref", a "pull", its "comments", "reviews" or "events" trail
         self._moves = []  # (when, the ref, where it was before)
+        self.activity = []  # (when, the branch, before, after, by whom), of all but what a mirror follows
         self.mirrored = None
         self._statuses = {}
         self._announced = {}
@@ -133,6 +134,7 @@ class Repo:
     @atomic
     def move_branch(self, branch, sha, by="dev", lag=False):
         before, self.branches[branch] = self.branches.get(branch), sha
+        self.activity.append((now(), branch, before, sha, by))
         if "ref" in self.lag:
             self._moves.append((seconds(), f"refs/heads/{branch}", before))
         self.gh.events.push(self, branch, before, sha, by)
@@ -147,6 +149,7 @@ class Repo:
 
     @atomic
     def delete_branch(self, name):
+        self.activity.append((now(), name, self.branches[name], None, "dev"))
         self.gh.events.push(self, name, self.branches.pop(name), None, "dev")
         for pr in self._pulls_from(name):
             pr.close()

@@ -64,10 +64,10 @@ def test_a_push_out_of_turn_is_red_until_the_work_goes_back(pr, ask, push, clock
     assert (pr.status.state, "TERMINAL_RECEIPT" in pr.summary) == ("success", False)
 
 
-def test_a_commit_that_is_dated_after_the_comment_is_not_recorded(app, pr, clock):
-    pr.comment("/handoff finish done")
+def test_a_push_between_a_command_and_its_reading_is_out_of_turn(app, pr, clock):
+    comment = pr.comment("/handoff finish done")
     clock.skip(2)
-    pr.push()
+    pr.push(date=comment.created_at - timedelta(hours=1))
     app.settle()
     assert pr.status.state == "failure"
 

@@ -3,6 +3,7 @@
 import base64
 from urllib.parse import quote
 
+from ..clock import stamp
 from ..git import blob_sha, mode_of, real_diff, split_tree
 from ..routing import REPO, ApiError, found, route
 
@@ -22,6 +23,30 @@ def get_ref(ctx, ref):
 @route("GET", REPO + "/git/matching-refs/{ref}", "contents:read")
 def list_matching_refs(ctx, ref):
     return [git_ref(ctx, name, sha) for name, sha in sorted(ctx.repo.refs().items()) if name.startswith(f"refs/{ref}")]
+
+
+@route("GET", REPO + "/activity", "contents:read")
+def list_activities(ctx):
+    def shape(numbered):
+        number, (at, branch, before, after, by) = numbered
+        if before and after:
+            kind = "push" if before in ctx.repo.store.ancestors(after) else "force_push"
+        else:
+            kind = "branch_creation" if after else "branch_deletion"
+        return {
+            "id": number,
+            "node_id": f"PSH_{number}",
+            "before": before or "0" * 40,
+            "after": after or "0" * 40,
+            "ref": f"refs/heads/{branch}",
+            "timestamp": stamp(at),
+            "activity_type": kind,
+            "actor": ctx.shapes.user(by),
+        }
+
+    wanted = ctx.query.get("ref", "").removeprefix("refs/heads/")
+    listed = [(number, each) for number, each in enumerate(ctx.repo.activity, 1) if wanted in ("", each[1])]
+    return ctx.page(listed[::-1], shape, parameter="after")
 
 
 def git_ref(ctx, name, sha):
