@@ -51,8 +51,8 @@ class Run:
         """Reads again after writing, until nothing is left to write, and returns the last reading.
 
         Other runs go on meanwhile, and GitHub keeps whichever write arrives last. So what was written from an older
-        reading may have replaced a newer status, or doubled a comment. A push can afford to look only at its
-        plans, which GitHub does not bill while they are unchanged.
+        reading may have replaced a newer status, or doubled a comment. A push can afford to look only at the
+        plans behind a pass, which GitHub does not bill while they are unchanged.
         """
         try:
             for _ in range(_MOST_REWRITES):
@@ -66,7 +66,7 @@ class Run:
 
     def _has_newer_plan(self, number: int) -> bool:
         judgement = self.readings[number].judgement
-        plans = judgement.thread.plans if judgement else ()
+        plans = judgement.thread.plans if judgement and judgement.report.decision.verdict.passes else ()
         return any(plan.issue and self.repo.issue(plan.issue.number) != plan.issue for plan in plans)
 
     def retrying(self, do: Callable[[int], Value]) -> Value:
