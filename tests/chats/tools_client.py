@@ -1,8 +1,11 @@
 """A chat that calls the remote server's tools in this process, as a person who has signed in."""
 
 import ast
+import itertools
 import re
 from contextlib import ExitStack
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -29,19 +32,29 @@ def calls_in(advice, **blanks):
         yield call.func.id, {name: value for name, value in filled.items() if value is not None}
 
 
+@cache
+def _tools(number, engine):
+    """The server for each test's first chat, second chat and so on. Making the tools' schemas is slow."""
+    from bot.server.chats.tools import chat_server
+
+    tools = SimpleNamespace()
+    tools.server = chat_server(lambda: tools.person, engine)
+    return tools
+
+
 @pytest.fixture
 def chat_as():
     from mcp import Client  # It takes a second, which most workers can be spared.
 
-    from bot.server.chats.tools import chat_server
-
+    numbers = itertools.count()
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
 
         def start(gh, login="dev", engine=None):
             stack.enter_context(without_sockets(gh))
-            person = sign_in(gh, login)
-            client = Client(chat_server(lambda: person, engine))
+            tools = _tools(next(numbers), engine)
+            tools.person = sign_in(gh, login)
+            client = Client(tools.server)
             return RemoteChat(portal, stack.enter_context(portal.wrap_async_context_manager(client)))
 
         yield start

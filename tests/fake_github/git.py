@@ -7,7 +7,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from tests.git import git_bytes
 
@@ -95,19 +94,29 @@ def real_branches(repository):
 
 def real_refs(repository, prefix):
     """Read from git's files, since this comes before every request. A ref's own file overrides `packed-refs`."""
-    home = repository / ".git" if (repository / ".git").is_dir() else repository
-    heads, loose, packed = f"{home}/{prefix}", {}, ""
-    for folder, _, names in os.walk(heads):
-        for path in (os.path.join(folder, name) for name in names if not name.endswith(".lock")):  # noqa: PTH118
-            with suppress(FileNotFoundError, IsADirectoryError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
-                loose[path.removeprefix(heads)] = file.read().decode().strip()
-    with suppress(FileNotFoundError):
-        packed = (home / "packed-refs").read_text(encoding="utf-8")
+    home = f"{repository}/.git" if os.access(f"{repository}/.git/HEAD", os.F_OK) else repository
+    loose, packed = dict(_loose_refs(f"{home}/{prefix}")), _text_of(f"{home}/packed-refs")
     return dict(sorted(({name: sha for sha, name in re.findall(rf"(?m)^(\w+) {prefix}(.+)", packed)} | loose).items()))
 
 
+def _loose_refs(folder, above=""):
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                yield from _loose_refs(entry.path, f"{above}{entry.name}/")
+            elif not entry.name.endswith(".lock") and (sha := _text_of(entry.path)):
+                yield above + entry.name, sha
+
+
+def _text_of(path):
+    """Empty if there is no such file, as when git has just removed it."""
+    with suppress(FileNotFoundError, IsADirectoryError), open(path, "rb", buffering=0) as file:  # noqa: PTH123
+        return file.read().decode().strip()
+    return ""
+
+
 def real_claims(repository):
-    return {f"refs/handoff/{name}": sha for name, sha in real_refs(Path(repository), "refs/handoff/").items()}
+    return {f"refs/handoff/{name}": sha for name, sha in real_refs(repository, "refs/handoff/").items()}
 
 
 def real_commits(repository, tips):
@@ -236,7 +245,7 @@ class Store:
 
     def fetch(self, path, also=()):
         """Copies what is new in a real repository, and returns its branches."""
-        branches = real_branches(Path(path))
+        branches = real_branches(path)
         self._claims.update(also)
         if tips := {*branches.values(), *also} - self.commits.keys():
             for commit in real_commits(path, sorted(tips)):
