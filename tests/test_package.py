@@ -35,7 +35,7 @@ def install_and_init(tmp_path, wheel):
     return home, project
 
 
-def test_installed_from_a_wheel_init_mcp_and_serve_work_in_japanese(gh, tmp_path, own_git, connect):  # noqa: F811
+def test_installed_from_a_wheel_init_mcp_serve_and_check_work_in_japanese(gh, tmp_path, own_git, connect):  # noqa: F811
     run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=ROOT)
     home, project = install_and_init(tmp_path, *tmp_path.glob("*.whl"))
     assert "ありません" in connect(project, home / "bin/handoff", HANDOFF_LANGUAGE="ja")("resume", "ERROR")["error"]
@@ -49,6 +49,13 @@ def test_installed_from_a_wheel_init_mcp_and_serve_work_in_japanese(gh, tmp_path
         server.settle()
         assert server.stop() == 0
     assert (pr.status.state, "**OK**: ヘッダー" in pr.summary) == ("success", True)
+
+    handed = pr.head
+    pr.push()
+    check = [home / "bin/handoff", "check", "--repo", "acme/shop", "--pr", "1", "--expect", handed]
+    env = os.environ | {"GITHUB_API_URL": gh.url, "GH_TOKEN": gh.user_token("dev")}
+    stale = subprocess.run(check, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=60)
+    assert (stale.returncode, "BLOCKED_STALE_STATE" in stale.stdout) == (4, True)
 
 
 def test_no_package_has_more_than_16_modules():
