@@ -14,7 +14,6 @@ from tests.git import SYSTEM
 from tests.harness import Server, replies
 from tests.in_process import Database, InProcess
 from tests.postgres import Postgres
-from tests.shortcuts import take_shortcuts
 
 gc.set_threshold(100_000, 50, 100)  # At the default, pytest spends a third of its time collecting garbage.
 os.environ["LANGUAGE"] = "en"  # whatever the developer reads
@@ -22,7 +21,6 @@ os.environ.pop("HANDOFF_LANGUAGE", None)
 os.environ |= SYSTEM
 os.environ["no_proxy"] = "127.0.0.1,localhost"  # Otherwise each request searches the whole environment for a proxy.
 jwt.algorithms.load_pem_private_key = functools.cache(jwt.algorithms.load_pem_private_key)  # 50 ms for each signature
-take_shortcuts()
 _numbers = itertools.count(1)
 # The tests that mostly wait for a real server, in two groups that take about as long.
 WAITING = (

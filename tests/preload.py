@@ -18,7 +18,6 @@ for name in ("alembic.command", "alembic.config", "filelock", "psycopg", "tests.
 signing = importlib.import_module("jwt.algorithms")
 signing.load_pem_private_key = partial(signing.load_pem_private_key, unsafe_skip_rsa_key_validation=True)
 
-importlib.import_module("tests.shortcuts").take_shortcuts()
 
 gc.freeze()  # Collecting would copy every page that a child shares with this process.
 gc.set_threshold(100_000)
