@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 
-from bot.core.header.closing import closed_by
 from bot.core.lineage import Lineage, Node, reference_in, trace
 from bot.core.model import Issue, Pull
 from bot.core.names import bare_id, id_key, read_sha
@@ -15,6 +14,7 @@ from bot.language import tr
 from bot.pulls.history import plan_chapter, pull_chapter
 from bot.pulls.plans import described_key, issue_texts, plan_in, read_plan, recent_issues
 from bot.pulls.search import Search, Searches
+from bot.pulls.texts import parse
 from bot.render.outcome import FAILURES, Outcome
 from bot.render.report import history
 from bot.render.words import words
@@ -104,7 +104,7 @@ def _made_commit(search: Search, sha: str) -> Pull | None:
 def _plans(search: Search, keys: set[str], chapters: list[Chapter]) -> Iterator[Chapter]:
     """The issues that have one of these IDs in their description, or that one of the pull requests closes."""
     bodies = (chapter.place.body for chapter in chapters if chapter.repository == search.name)
-    closed = {number for body in bodies for name, number in closed_by(body) if name in ("", search.name)}
+    closed = {number for body in bodies for number in parse(body, is_description=True).closes_in(search.name)}
     issues = {each.number: each for each in recent_issues(search.repo, "all") if described_key(each.body) in keys}
     for issue in [*issues.values(), *filter(None, map(search.repo.issue, sorted(closed - issues.keys())))]:
         texts = issue_texts(search.repo, issue, search.policy, search.writers)

@@ -91,3 +91,10 @@ def test_text_from_github_cannot_break_the_tables(team):
     rows = [line for line in report.partition("\n## ")[2].splitlines()[1:] if line]
     assert len(rows) > len(HOSTILE)
     assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {4}
+
+
+def test_a_plan_is_found_whatever_the_case_of_its_repository(team):
+    issue = team.repo.open_issue("Later", "Refunds")
+    issue.comment("WORK_ITEM_ID: refund")
+    team.repo.open_pull("a", f"WORK_ITEM_ID: refund\n\nCloses Acme/Shop#{issue.number}")
+    assert "Planned by dev" in team.clone("reader").run("report", "refund").output
