@@ -151,7 +151,8 @@ def _lines(checkout: Checkout, report: Report) -> list[str]:
     lines = [tr("Started {work} on {branch}, at {head}.", work=work, branch=location.branch, head=location.head[:7])]
     shown = (Field.AUTHORIZED_ACTIONS, Field.PROHIBITED_ACTIONS, Field.NEXT_ACTION, Field.COMPLETION_CRITERIA)
     lines += [f"{name}: {header.text(name)}" for name in shown if header.text(name)]
-    listing = checkout.git.text("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+    folders = ("--directory", "--no-empty-directory")
+    listing = checkout.git.text("ls-files", "-z", "--others", "--exclude-standard", *folders)
     if untracked := listing.split("\0")[:-1]:
         names = ", ".join(untracked[:_MOST_NAMED]) + ", …" * (len(untracked) > _MOST_NAMED)
         lines.append(

@@ -156,7 +156,10 @@ def test_local_work_is_neither_lost_nor_carried_off(team, issue, work):
 def test_untracked_files_are_named(team, issue):
     agent = team.clone("agent")
     (agent.folder / "notes.txt").write_text("Mine")
-    assert "notes.txt" in agent.run("start", "--issue", issue.number).output
+    (agent.folder / "private").mkdir()
+    (agent.folder / "private/.gitignore").write_text("*")
+    output = agent.run("start", "--issue", issue.number).output
+    assert ("notes.txt" in output, "private" in output) == (True, False)
 
 
 @pytest.mark.parametrize(
