@@ -136,14 +136,13 @@ def brief_text(brief: Brief) -> str:
 
 
 def _next_action(pull: Pull, state: Fold) -> str | None:
-    """Merged work has one only if it was left with the receipt, or after the receipt or the merge."""
-    action = (state.header or Header()).text(Field.NEXT_ACTION)
-    if not (action and pull.merged):
+    """On merged work, one from before the receipt has been done."""
+    header = state.header or Header()
+    action = header.text(Field.NEXT_ACTION)
+    if not (action and pull.merged and header.text(Field.TERMINAL_RECEIPT)):
         return action
-    said, receipt = state.origins[Field.NEXT_ACTION], state.origins.get(Field.TERMINAL_RECEIPT)
-    if receipt and state.header and state.header.text(Field.TERMINAL_RECEIPT):
-        return action if (said.comment_id or 0) >= (receipt.comment_id or 0) else None
-    return action if said.created_at and pull.closed_at and said.created_at > pull.closed_at else None
+    said, receipt = state.origins[Field.NEXT_ACTION], state.origins[Field.TERMINAL_RECEIPT]
+    return action if (said.comment_id or 0) >= (receipt.comment_id or 0) else None
 
 
 def plan_text(issue: Issue | None, plan: Fold, branch: str | None, command: str, *, quotes_issue: bool) -> str:

@@ -235,11 +235,11 @@ def test_a_handover_says_what_stays_prohibited(chat, shop):
 @pytest.mark.parametrize(
     ("ending", "action"),
     [
-        ("Thanks", "none is stated; ask"),
+        ("/handoff set NEXT_ACTION: deploy after the merge", "deploy after the merge"),
         ("/handoff finish done", "none is stated; ask"),
         ("/handoff finish done\n/handoff set NEXT_ACTION: deploy it", "deploy it"),
     ],
 )
-def test_a_merge_ends_the_next_action_unless_it_came_with_the_receipt(chat, pr, ending, action):
+def test_merged_work_gives_no_next_action_from_before_its_receipt(chat, pr, ending, action):
     pr.comment("/handoff back fix the rounding"), pr.comment(ending), pr.merge()
     assert chat("resume", pr=1)["brief"].endswith(f"Next action: {action}")
