@@ -1,11 +1,29 @@
-"""One piece of work under the stricter policies, which gives the docs their example comments."""
+"""The docs' examples: reading them from a page, and the piece of work that gives them their example comments."""
 
 import re
+import shlex
+import textwrap
+from itertools import dropwhile, groupby
 
 from tests.harness import header
 
 POLICY = "fail_on_stale: new-work\n"
 APPROVALS = "approvers: [owner]\nneeds: {merge: [approval]}\n"
+
+
+def blocks(page, *languages):
+    """The page's fenced blocks in these languages. Of a `console` block, only what is typed."""
+    found = re.findall(r"(?ms)^ *```(\w*)\n(.*?)^ *```$", page.read_text())
+    texts = [(language, textwrap.dedent(text)) for language, text in found if language in languages]
+    return ["".join(re.findall(r"(?m)^\$ (.*\n)", text)) if kind == "console" else text for kind, text in texts]
+
+
+def shell_commands(block):
+    """The words of each command, without the variables set before it or a redirection after it."""
+    for line in block.replace("\\\n", "").splitlines():
+        for is_joint, words in groupby(shlex.split(line, comments=True), lambda word: word in ("|", "&&", ">", "<")):
+            if not is_joint and (command := list(dropwhile(re.compile(r"[A-Z_]+=").match, words))):
+                yield command
 
 
 def visible(comment):
