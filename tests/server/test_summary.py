@@ -131,3 +131,26 @@ def test_a_renamed_app_keeps_its_summary(app, repo):
     pr.push()
     app.settle()
     assert ["STALE" in comment.body for comment in pr.comments] == [True]
+
+
+@pytest.mark.parametrize("passes", [False, True])
+def test_many_commits_come_after_the_line_to_copy_and_alarm_only_if_they_block(app, repo, passes):
+    repo.commit("main", {".github/handoff.yml": f"fail_on_stale: {'unexpected' if passes else 'always'}"})
+    pr = open_with_header(repo, "a", AUTHORIZED_ACTIONS="push")
+    handed = pr.head[:7]
+    for number in range(1, 26):
+        pr.push(message=f"step {number}.")
+    app.settle()
+    opening = ["25 commits since then"] if passes else [f"/handoff sync {pr.head}", f"`{handed}` is **25 commits"]
+    places = [pr.summary.index(text) for text in (*opening, "(5 earlier, not shown)", "step 6.", "step 25.")]
+    assert places == sorted(places)
+    assert (pr.status.state == "success", "behind" not in pr.summary) == (passes, passes)
+
+
+def test_the_lineage_is_a_list_that_fits_a_phone(app, repo, ask):
+    open_with_header(repo, "a", "design", EXECUTOR="Codex", TERMINAL_RECEIPT="設計に合意").merge()
+    pr = open_with_header(repo, "b", "build", PREDECESSOR_WORK_ITEM="design", SUCCESSOR_WORK_ITEM="launch")
+    app.settle()
+    rows = "- #1 **design** (done) · Codex\n  - Finished: 設計に合意\n- #2 **build** (active) (this)\n- **launch** (planned)"
+    for text in (pr.summary.partition("<details><summary>As a table")[0], ask(pr, "/handoff lineage")):
+        assert (rows in text, "|---" in text) == (True, False)
