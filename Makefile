@@ -4,13 +4,17 @@ STEPS ?= 120
 BIN := .venv/bin
 OCTOKIT := build/octokit/node_modules/@octokit
 
-.PHONY: run demo test lint messages schemas agents action soak bench
+.PHONY: run demo pictures test lint messages schemas agents action soak bench
 
 run: .venv/.runtime
 	@$(BIN)/handoff serve
 
 demo: .venv/.runtime
 	@$(BIN)/python -m tests.demo
+
+# Needs chromium on PATH. Saves the README's pictures, from the demo.
+pictures: .venv/.development
+	@$(BIN)/python -m tests.pictures
 
 # With bytecode turned off, each worker would compile every test again.
 test: .venv/.development
