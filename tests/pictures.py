@@ -29,7 +29,7 @@ a { color: #0969da; text-decoration: none; }
 hr { border: 0; border-top: 2px solid #d0d7de; }
 code { padding: 2px 4px; border-radius: 5px; background: #eff1f3; font: 12px/1.45 "Liberation Mono", monospace; }
 pre { padding: 10px; border-radius: 6px; background: #f6f8fa; white-space: pre-wrap; word-break: break-all; }
-pre code { padding: 0; background: none; }
+pre code { display: block; padding: 0; background: none; }
 """
 QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
