@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from tests.fake_github import clock
 
-RECOMMENDED = re.search(r"(?s)```yaml\n(.*?)```", (Path(__file__).parents[1] / "docs/policy.md").read_text())[1]
+RECOMMENDED = re.search(r"(?s)```yaml\n(.*?)```", (Path(__file__).parents[1] / "docs/reference/policy.md").read_text())[
+    1
+]
 APPROVALS = "approvers: [dev]\nneeds: {merge: [approval]}\n"
 WORDS = {
     "en": {

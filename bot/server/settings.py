@@ -22,22 +22,62 @@ class StartupError(Exception):
 
 
 class Settings(BaseSettings):
-    app_id: str | None = None
-    private_key: str | None = Field(default=None, repr=False)
-    private_key_path: Path | None = None
-    webhook_secret: str | None = Field(default=None, repr=False)
-    github_client_id: str | None = None
-    github_client_secret: str | None = Field(default=None, repr=False)
-    host: str = "127.0.0.1"
-    port: int = Field(default=3000, ge=0, le=65535)
-    github_api_url: str = "https://api.github.com"
-    database_url: str | None = Field(default=None, repr=False)
-    handoff_data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("handoff"))
-    handoff_public_url: str | None = None
-    handoff_redirect_hosts: str = ""
-    handoff_sweep_seconds: float | None = Field(default=None, ge=0, allow_inf_nan=False)
-    handoff_recheck_seconds: float = Field(default=12 * 3600, ge=1, allow_inf_nan=False)
-    handoff_worker_timeout_seconds: float = Field(default=30, ge=1, allow_inf_nan=False)
+    app_id: str | None = Field(default=None, description="The App's ID, from its settings page.")
+    private_key: str | None = Field(
+        default=None,
+        repr=False,
+        description="The App's key: PEM with real line ends, `\\n` or spaces, or all in base64.",
+    )
+    private_key_path: Path | None = Field(
+        default=None, description="The key's file. Default: the only `*.pem` in the working folder."
+    )
+    webhook_secret: str | None = Field(
+        default=None, repr=False, description="The App's webhook secret. There is no default secret."
+    )
+    github_client_id: str | None = Field(
+        default=None,
+        description="From the App's settings page. With its secret and `HANDOFF_PUBLIC_URL`, it turns chats on.",
+    )
+    github_client_secret: str | None = Field(default=None, repr=False, description="The secret for that client ID.")
+    host: str = Field(
+        default="127.0.0.1", description="Where to listen. The `Procfile` gives `0.0.0.0`, and `::` adds IPv6."
+    )
+    port: int = Field(default=3000, ge=0, le=65535, description="The port to listen on.")
+    github_api_url: str = Field(
+        default="https://api.github.com", description="For Enterprise Server: `https://HOST/api/v3`."
+    )
+    database_url: str | None = Field(
+        default=None,
+        repr=False,
+        description="PostgreSQL (`postgresql://` or `postgres://`). Default: SQLite in the data folder.",
+    )
+    handoff_data_dir: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("handoff"),
+        description="Holds `handoff.sqlite` and `credentials.json`. Default: the user's data folder.",
+    )
+    handoff_public_url: str | None = Field(
+        default=None,
+        description="Where GitHub can reach the server; a final `/api/github/webhooks` is dropped. Before "
+        "registration, a loopback address is refused, and so is a private one except with Enterprise "
+        "Server.",
+    )
+    handoff_redirect_hosts: str = Field(
+        default="",
+        description="Hosts that a sign-in may return to, with commas between them, besides chatgpt.com, claude.ai, "
+        "claude.com and loopback.",
+    )
+    handoff_sweep_seconds: float | None = Field(
+        default=None,
+        ge=0,
+        allow_inf_nan=False,
+        description="Between sweeps. Default: 300, or 15 without webhooks. `0` turns sweeps off.",
+    )
+    handoff_recheck_seconds: float = Field(
+        default=12 * 3600, ge=1, allow_inf_nan=False, description="Between deep sweeps. One also runs at start."
+    )
+    handoff_worker_timeout_seconds: float = Field(
+        default=30, ge=1, allow_inf_nan=False, description="After this silence, a worker's jobs go to another."
+    )
 
     @model_validator(mode="before")
     @classmethod

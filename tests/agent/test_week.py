@@ -7,7 +7,7 @@ from tests.agent.conftest import Agent
 from tests.git import git
 from tests.harness import Server
 
-PAGE = (Path(__file__).parents[2] / "docs/policy.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/reference/policy.md").read_text()
 GENTLE = re.search(r"(?s)```yaml\n(.*?)```", PAGE)[1]
 APPROVALS = """
 approvers: [aki]

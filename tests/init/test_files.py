@@ -39,7 +39,7 @@ def test_it_sets_up_once_and_can_be_undone(project):
 
 def test_the_texts_are_those_of_the_docs(project):
     project.init("codex")
-    recipe = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/policy.md").read_text())[1]
+    recipe = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/reference/policy.md").read_text())[1]
     assert repr(read_policy((project.root / ".github/handoff.yml").read_bytes())) == repr(read_policy(recipe.encode()))
     assert (ROOT / "examples/AGENTS.md").read_text() == INSTRUCTIONS
     assert INSTRUCTIONS.isascii()

@@ -14,11 +14,13 @@ CONTEXT_PATH = ".github/handoff-context.yml"
 
 
 class Context(Strict):
-    entry: Strings = Field(default=[])
-    state: Strings = Field(default=[])
-    rules: Strings = Field(default=[])
-    participants: dict[str, Strings] | None = None
-    records: Strings = Field(default=[])
+    entry: Strings = Field(default=[], description="What the repository is for. `prepare` prints it.")
+    state: Strings = Field(default=[], description="Where the work stands. `prepare` prints it.")
+    rules: Strings = Field(default=[], description="What binds everyone. `prepare` and `read NAME` print it.")
+    participants: dict[str, Strings] | None = Field(
+        default=None, description="A list for each name. `prepare --with NAME` and `read NAME` print it."
+    )
+    records: Strings = Field(default=[], description="Past results, printed for `--record PATH`.")
 
     def participant(self, name: str) -> str | None:
         """The name as the file spells it."""
