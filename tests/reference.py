@@ -109,7 +109,7 @@ def command_section(name, command):
     shared = [f"[{flag}]" for flag, _ in flags if flag.startswith(SHARED_FLAGS)]
     own = [(f"`{flag}`", text) for flag, text in flags if not flag.startswith(SHARED_FLAGS)]
     arguments = command.collect_usage_pieces(click.Context(command))[1:]
-    parts = [f"### {name}", code([" ".join([name, *arguments, *["[OPTIONS]"] * bool(own), *shared])])]
+    parts = [f"### {name}", code([" ".join([name, *["[OPTIONS]"] * bool(own), *shared, *arguments])])]
     for paragraph in inspect.cleandoc(command.help).split("\n\n"):
         example = re.fullmatch("(?s)\b\nExamples?:\n(.*)", paragraph)
         parts.append(f"```sh\n{textwrap.dedent(example[1])}\n```" if example else paragraph.lstrip("\b\n"))
@@ -179,10 +179,10 @@ def tools():
             for name, about in tool.input_schema["properties"].items():
                 if "description" in about:
                     meanings.setdefault((name, about["description"]), {}).setdefault(place, []).append(tool.name)
-    described = [
-        (f"`{name}`", ". ".join(f"{place}: {code(names)}" for place, names in places.items()), meaning)
-        for (name, meaning), places in sorted(meanings.items())
-    ]
+    described = []
+    for (name, meaning), places in sorted(meanings.items()):
+        users = code(dict.fromkeys(tool for tools in places.values() for tool in tools))
+        described.append((f"`{name}`", users if len(places) > 1 else f"{next(iter(places))}: {users}", meaning))
     heads = ["Tool", "Does", "Arguments in a clone", "Arguments in a chat"]
     return f"{table(heads, rows)}\n\n{table(['Argument', 'Of', 'Meaning'], described)}"
 

@@ -2,14 +2,17 @@
 
 import re
 
-from bot.core.header.model import Field
 from bot.core.refusal import EXIT_CODES
 from tests.reference import BLOCK, FOLDER, MAKERS, ROOT, every_command, up_to_date
 from tests.released.test_interface import tour
 
 PAGES = {page.name: page.read_text() for page in FOLDER.glob("*.md")}
-# Words in capitals that stand near code that reads the environment.
-NOT_READ = {*EXIT_CODES, *Field}
+NOT_SETTINGS = {
+    *EXIT_CODES,
+    *("HEAD", "POSIX", "KEY", "VALUE", "OPTIONS", "DELETE", "POST", "PUT", "PATH_INFO"),  # no variables at all
+    *("GIT_LITERAL_PATHSPECS", "GIT_TERMINAL_PROMPT", "GIT_OPTIONAL_LOCKS", "BASH_ENV", "NODE_OPTIONS"),  # for a child
+    *("HOME", "PWD", "OLDPWD", "RANDOM", "GIT_CONFIG_KEY_"),  # in an agent's command line
+}
 # Objects whose keys are the user's: fields, participants and paths.
 FREE_KEYS = re.compile(r"(?<=\.header)\..*|(?<=\.submissions)\..*|(?<=\.owners)\..*")
 
@@ -33,7 +36,7 @@ def test_every_environment_variable_is_on_the_settings_page():
     readers = [text for text in sources if re.search(r"\benviron\b|getenv|envvar|variables\.get", text)]
     names = {name for text in readers for name in re.findall(r'"([A-Z][A-Z0-9_]+)"', text)}
     assert names >= {"HANDOFF_SNAPSHOT_MB", "GH_TOKEN", "CODEX_HOME", "GITHUB_OUTPUT"}
-    assert names - NOT_READ - in_code(BLOCK.sub("", PAGES["settings.md"]) + MAKERS["settings"]()) == set()
+    assert names - NOT_SETTINGS - in_code(BLOCK.sub("", PAGES["settings.md"]) + MAKERS["settings"]()) == set()
 
 
 def test_every_json_key_is_given_for_its_command(gh, tmp_path, own_git):
