@@ -24,7 +24,7 @@ from tests.harness import Server
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README*.md"), ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/**/*.md")])
-POLICY_PAGE = next(ROOT.glob("docs/**/policy.md"))
+POLICY_PAGE = ROOT / "docs/reference/policy.md"
 EXAMPLE = re.compile(r"(?<=<!-- example: )(\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
 
 
@@ -49,7 +49,7 @@ def with_examples(page, examples):
 
 def test_the_example_comments_are_what_the_app_writes(app):
     examples = real_examples(app)
-    assert {name for page in PAGES for name in EXAMPLE.findall(page.read_text())} >= {"approval"}
+    assert {name for page in PAGES for name in EXAMPLE.findall(page.read_text())} >= {"approval", "check", "resume"}
     for page in PAGES:
         assert page.read_text() == with_examples(page, examples)
 
