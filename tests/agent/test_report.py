@@ -93,8 +93,9 @@ def test_text_from_github_cannot_break_the_tables(team):
     assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {4}
 
 
-def test_a_plan_is_found_whatever_the_case_of_its_repository(team):
-    issue = team.repo.open_issue("Later", "Refunds")
+def test_a_plan_is_found_whatever_the_case_of_its_repository(gh, team, tmp_path):
+    shop = gh.add_repo("acme/api")
+    issue = shop.open_issue("Later", "Refunds")
     issue.comment("WORK_ITEM_ID: refund")
-    team.repo.open_pull("a", f"WORK_ITEM_ID: refund\n\nCloses Acme/Shop#{issue.number}")
-    assert "Planned by dev" in team.clone("reader").run("report", "refund").output
+    shop.open_pull("a", f"WORK_ITEM_ID: refund\n\nCloses Acme/API#{issue.number}")
+    assert "Planned by dev" in Agent("user", tmp_path).run("report", "refund", "--repo", "acme/api").output
