@@ -23,6 +23,7 @@ from bot.reconcile.posting import post_once, require_listed
 from bot.render.summary import summary
 
 _STILL_SECONDS = 600
+_NEW_SECONDS = 600
 
 
 class Summarised(Enum):
@@ -70,7 +71,9 @@ def _deserves_first(context: Context, judgement: Judgement) -> bool:
         return bool(judgement.entry.member.work_item) and (occasion.live or occasion.neighbour)
     # A sweep also reads a pull request only to be sure. After a failed attempt, the memory cannot tell which it was.
     differs = before is None or (before.head, before.updated_at) != (pull.head, pull.updated_at.timestamp())
-    has_changed = occasion.live or (occasion.missed and (differs or occasion.attempts > 0))
+    # Without webhooks, one that is opened just after installing is found by the first sweep, among the old ones.
+    is_new = clock.now() - pull.created_at.timestamp() < _NEW_SECONDS
+    has_changed = occasion.live or is_new or (occasion.missed and (differs or occasion.attempts > 0))
     return (case.fold.header is not None and not case.fold.is_only_an_id) or (has_changed and not case.policy.observe)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from bot.core.gate.commit_status import PullVerdict, deciding
+from bot.core.gate.verdict import Verdict
 from bot.core.model import Status
 from bot.language import tr
 
@@ -20,6 +21,9 @@ def status_for(verdicts: Collection[PullVerdict]) -> Status:
     if decider.observe and not decider.verdict.passes:
         verdict = tr("{verdict} would block (observe mode)", verdict=verdict)
     description = _REJECTED.sub("?", " ".join(f"{verdict}: {decider.headline}".replace("`", "").split()))
-    if len(description) > MAX_DESCRIPTION:
-        description = description[: MAX_DESCRIPTION - 1] + "…"
-    return Status(decider.state, description)
+    # A pull request with no header may have no summary to give the fix, since installing the App is quiet.
+    is_unnamed = decider.verdict is Verdict.BLOCKED_IDENTITY and not decider.observe
+    advice = tr(". For the fix, comment: /handoff status") if is_unnamed else ""
+    if len(description) > (room := MAX_DESCRIPTION - len(advice)):
+        description = description[: room - 1] + "…"
+    return Status(decider.state, description + advice)

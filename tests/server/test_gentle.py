@@ -174,12 +174,15 @@ def test_an_ignored_authors_copy_of_a_description_is_no_header(app, repo, ask):
     assert "Successor" not in original.summary
 
 
-def test_the_first_day_is_quiet(app, missed):
+def test_the_first_day_is_quiet(app, missed, clock):
     with missed():
         repo = app.gh.add_repo("acme/shop")
         plain, with_header = repo.open_pull("a"), open_with_header(repo, "b")
+        clock.skip(601)
+        just_opened = repo.open_pull("c")
     app.sweep()
     assert with_header.summary
+    assert "Paste this" in just_opened.summary
     repo.commit("main", {".github/handoff.yml": "approvers: [aki]"})
     assert shown(app, plain) == "failure"
     assert plain.bot_comments == []
@@ -188,6 +191,26 @@ def test_the_first_day_is_quiet(app, missed):
     app.sweep()
     assert "A header says which job this is" in plain.summary
     assert "`require_header`" in plain.summary
+
+
+@pytest.mark.parametrize("policy", ["language: en", "language: ja", "risk: {high: ['**']}\ndefault_id: branch"])
+def test_a_block_without_a_summary_says_what_to_do_and_that_works(app, missed, clock, policy):
+    with missed():
+        repo = app.gh.add_repo("acme/shop")
+        repo.commit("main", {".github/handoff.yml": policy})
+        pr = repo.open_pull("a")
+    clock.skip(601)
+    app.sweep()
+    assert (pr.status.state, pr.summary, "For the fix" in pr.status.description) == (
+        "failure",
+        None,
+        "ja" not in policy,
+    )
+    pr.comment(re.search(r"/handoff \w+$", pr.status.description)[0])
+    app.settle()
+    (reply,) = (each.body for each in pr.bot_comments if each.body != pr.summary)
+    pr.comment(re.sub("<.*?>", "Codex", re.search(r"(?s)```text\n(.*?)```", reply)[1]))
+    assert shown(app, pr) == "success"
 
 
 def test_observing_comments_only_where_there_is_a_header(app, repo):
