@@ -152,6 +152,6 @@ def test_the_lineage_is_a_list_that_fits_a_phone(app, repo, ask):
     pr = open_with_header(repo, "b", "build", PREDECESSOR_WORK_ITEM="design", SUCCESSOR_WORK_ITEM="launch")
     app.settle()
     rows = "- #1 **design** (done) · Codex\n  - Finished: 設計に合意\n"
-    rows += "- #2 **build** (active) (this)\n- **launch** (planned)"
+    rows += "- #2 (this) **build** (active)\n- **launch** (planned)"
     for text in (pr.summary.partition("<details><summary>As a table")[0], ask(pr, "/handoff lineage")):
         assert (rows in text, "|---" in text) == (True, False)
