@@ -2,7 +2,7 @@
 
 import html
 import re
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 import requests
 
@@ -28,8 +28,8 @@ class PlainProxy(requests.adapters.HTTPAdapter):
 class Browser:
     """Keeps cookies and submits forms. It reaches only loopback, and `address` through a proxy."""
 
-    def __init__(self, server, address=None):
-        self.server, self.address = server, address
+    def __init__(self, server, address=None, sends_referrer=True):
+        self.server, self.address, self.sends_referrer = server, address, sends_referrer
         self.session = requests.Session()
         self.session.trust_env = False
         for scheme in ("http://", "https://"):
@@ -42,11 +42,11 @@ class Browser:
     def submit(self, follow=True, **typed):
         (form,) = re.findall(r'<form method="post" action="(.*?)"', self.page.text)
         fields = re.findall(r'<input[^>]* name="(.*?)" value="(.*?)"', self.page.text)
-        hidden = self.page.headers.get("Referrer-Policy") == "no-referrer"
+        says_where = self.sends_referrer and '<meta name="referrer" content="same-origin">' in self.page.text
         self.page = self.session.post(
             urljoin(self.page.url, html.unescape(form)),
             data={name: html.unescape(value) for name, value in fields} | typed,
-            headers={"Origin": "null" if hidden else "{}://{}".format(*urlsplit(self.page.url))},
+            headers={"Referer": self.page.url} if says_where else {},
             allow_redirects=follow,
             timeout=30,
         )

@@ -15,6 +15,7 @@ from bot.core.config.languages import ENGLISH, LANGUAGES
 from bot.core.message import Topic
 from bot.init import texts
 from bot.language import CATALOGUES, DOMAIN
+from bot.render.policy import POLICY, paragraphs
 
 TRANSLATED = [language for language in LANGUAGES if language != ENGLISH]
 _SOURCES = [("**.py", "python"), ("**/templates/*", "jinja2.ext:babel_extract")]
@@ -37,7 +38,7 @@ def messages():
     help.translated(main, add)
     for forms in help.CLICKS_PLURALS:
         add(forms)
-    for text in (*texts.paragraphs(texts.INSTRUCTIONS), *texts.paragraphs(texts.POLICY)):
+    for text in (*paragraphs(texts.INSTRUCTIONS), *paragraphs(POLICY)):
         add(text)
     return found
 

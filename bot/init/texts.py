@@ -8,10 +8,10 @@ from bot.core.config.languages import ENGLISH, LANGUAGES
 from bot.core.config.policy import POLICY_PATH
 from bot.core.config.policy_file import LANGUAGE_LINE, policy_or_error
 from bot.init.draft import Draft, File, refusal
-from bot.language import speaking, tr, translation
+from bot.language import tr
 from bot.local.state import digest
+from bot.render.policy import first_policy, in_language
 
-POLICY = Path(__file__).with_name("handoff.yml").read_text()
 INSTRUCTIONS = Path(__file__).with_name("instructions.md").read_text()  # in ASCII, which suits a file in any code page
 _EARLIER_POLICIES = ("603daaa3a6fc6d4b", "30eaf079f246c0aa")  # their digests, in each language
 _BEGIN = "<!-- handoff:begin (`handoff init` replaces this block) -->"
@@ -22,7 +22,7 @@ _MARKER = re.compile(r"(?m)^<!-- handoff:(begin|end)\b.*?-->")
 def put_policy(file: File, language: str | None) -> None:
     """Makes the policy if there is none. Of one that the team has edited, only the language is ever changed."""
     if file.text is None or (language and is_first_policy(file)):
-        file.text = _first_policy(language or ENGLISH)
+        file.text = first_policy(language or ENGLISH)
     elif language and (before := policy_or_error(file.data)).language != language:
         line = f"language: {language}"
         if LANGUAGE_LINE.search(file.text):
@@ -40,7 +40,7 @@ def put_policy(file: File, language: str | None) -> None:
 
 
 def is_first_policy(file: File) -> bool:
-    return any(file.text == _first_policy(language) for language in LANGUAGES)
+    return any(file.text == first_policy(language) for language in LANGUAGES)
 
 
 def is_unedited(file: File) -> bool:
@@ -51,7 +51,7 @@ def is_unedited(file: File) -> bool:
 def teach(draft: Draft, root: Path, *, claude: bool) -> None:
     """Writes the blocks in the policy's language."""
     agents = draft.open(root / "AGENTS.md")
-    block = _in_language(INSTRUCTIONS, policy_or_error(draft.open(root / POLICY_PATH).data).language)
+    block = in_language(INSTRUCTIONS, policy_or_error(draft.open(root / POLICY_PATH).data).language)
     if not (block.isascii() or agents.is_unicode):
         raise refusal(tr("{path} must be saved as UTF-8 to take a block in this language.", path=agents.path))
     _put_block(agents, block)
@@ -70,21 +70,6 @@ def forget(draft: Draft, root: Path, *, claude: bool, everyone: bool) -> None:
         _remove_block(agents)
         if is_linked:
             agents.text = agents.text or ""
-
-
-def _first_policy(language: str) -> str:
-    return (
-        POLICY if language == ENGLISH else _in_language(POLICY, language).replace("\n", f"\nlanguage: {language}\n", 1)
-    )
-
-
-def _in_language(text: str, language: str) -> str:
-    with speaking(language):
-        return "\n\n".join(map(translation, paragraphs(text))) + "\n"
-
-
-def paragraphs(text: str) -> list[str]:
-    return text.rstrip("\n").split("\n\n")
 
 
 def _put_block(file: File, body: str) -> None:

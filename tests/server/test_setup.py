@@ -4,12 +4,13 @@ import json
 import re
 import stat
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 import requests
 from flask import Flask
 
+from bot.render.policy import first_policy
 from bot.server.credentials import load_credentials
 from bot.server.settings import Settings, StartupError
 from bot.server.web import setup
@@ -87,12 +88,14 @@ def test_ticking_the_box_for_chats_stores_the_client_and_gives_the_address_to_pa
 
 
 @pytest.mark.parametrize(
-    ("setting", "address"), [(PUBLIC, PUBLIC), ("https://Handoff.example:443/bot", f"{PUBLIC}/bot"), ("", PUBLIC)]
+    ("setting", "address"),
+    [(PUBLIC, PUBLIC), ("https://Handoff.example:443/bot", f"{PUBLIC}/bot"), ("", f"{PUBLIC}/tools/bot")],
 )
 def test_github_sends_the_browser_back_through_a_proxy_that_hides_its_address(gh, tmp_path, setting, address):
     with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=setting) as server:
         browser = Browser(server, address)
-        back = browser.register().replace("Handoff.example:443", "handoff.example")  # Browsers spell it so.
+        assert f"You will return to {address}/setup." in words(browser.choose())
+        back = browser.register()
         assert back.startswith(f"{address}/setup?")
         assert shown(browser.open(back)) == shown(browser.open(back)) != {}
         (cookie,) = browser.session.cookies
@@ -103,6 +106,40 @@ def test_a_browser_that_does_not_say_where_it_is_returns_to_the_public_address(g
     with Server(gh, tmp_path, configured=False, HANDOFF_PUBLIC_URL=PUBLIC) as server:
         page = requests.post(printed_link(server), data={"org": ""}, headers={"Origin": "null"}, timeout=30)
         assert f'"redirect_url": "{PUBLIC}/setup"' in html.unescape(page.text)
+
+
+def test_with_no_referrer_and_no_public_address_it_asks_before_anything_is_registered(new):
+    browser = Browser(new, f"{PUBLIC}/bot", sends_referrer=False)
+    browser.choose("acme")
+    for typed in (PUBLIC, "javascript:alert(1)//setup", f"\u3000{browser.page.url}"):
+        assert (browser.page.status_code, "address bar" in browser.page.text) == (400, True)
+        browser.submit(page=typed)
+    assert "Register the App for acme" in words(browser.page)
+    browser.submit()
+    assert shown(browser.submit())
+    assert browser.page.url.startswith(f"{PUBLIC}/bot/setup?code=")
+
+
+def test_the_last_page_gives_the_policy_that_init_writes_before_the_required_check(new):
+    browser = Browser(new)
+    back = browser.register()
+    for language in ("en", "ja"):
+        browser.session.headers["Accept-Language"] = language
+        page = browser.open(back).text
+        block = re.search(r'(?s)<pre class="file"><span class="value">(.*?)</span>', page)
+        assert html.unescape(block[1]) == first_policy(language)
+        assert page.index(".github/handoff.yml") < block.start() < page.index("Rulesets")
+    assert "<code>language: ja</code>" in page
+
+
+def test_a_wrong_path_leads_to_the_front_page_in_the_browsers_language(new):
+    browser = Browser(new, f"{PUBLIC}/bot")
+    browser.session.headers["Accept-Language"] = "ja"
+    for path in ("/setpu", "/setup/", "/a/b/c", "/mcp", "/oauth/callback"):
+        page = browser.open(f"{PUBLIC}/bot{path}")
+        assert (page.status_code, "見つかりません" in page.text) == (404, True)
+        assert urljoin(page.url, re.search('href="(.*?)"', page.text)[1]) == f"{PUBLIC}/bot/"
+    assert "<h1>Handoff&nbsp;はまだ<wbr>セットアップされていません</h1>" in browser.open(f"{PUBLIC}/bot/").text
 
 
 def test_only_the_browser_that_did_the_set_up_sees_the_result_again(gh, new):
@@ -138,7 +175,7 @@ def test_the_result_outlasts_a_failure_to_start_working_but_not_an_hour(gh, tmp_
         setup.setup_page(SimpleNamespace(settings=settings, credentials=None, activate=activate), "t")
     )
     client = app.test_client()
-    state = re.search(r'state=(.*?)"', client.get("/setup?token=t&org=").text)[1]
+    state = re.search(r'state=(.*?)"', client.get("/setup?token=t&org=&page=http://localhost/setup").text)[1]
     gh.pages.codes.add("c")
     page = client.get(f"/setup?code=c&state={state}")
     assert ("PRIVATE_KEY" in shown(page), "could not start working" in page.text) == (True, True)

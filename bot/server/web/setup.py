@@ -9,9 +9,10 @@ import json
 import re
 import secrets
 import threading
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import structlog
 from flask import Blueprint, Response, g, redirect, render_template, request
@@ -19,8 +20,10 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from bot import clock
+from bot.core.config.policy import POLICY_PATH
 from bot.github.errors import GitHubError, NotFoundError
 from bot.language import current_language, first_known, speaking, translation
+from bot.render.policy import first_policy
 from bot.server.credentials import credentials_path
 from bot.server.runtime import Runtime
 from bot.server.settings import MCP_PATH
@@ -32,7 +35,7 @@ _COOKIE = "handoff_setup"
 _SHOWN_SECONDS = 3600
 PRIVATE_HEADERS = {
     "Cache-Control": "no-store",
-    # This keeps the token in the address private. With `no-referrer`, a form would not send its Origin either.
+    # This keeps the token in the address private.
     "Referrer-Policy": "strict-origin",
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
@@ -54,6 +57,13 @@ def setup_page(runtime: Runtime, token: str) -> Blueprint:
         with one_at_a_time, speaking(browsers_language()):
             return flow.answer(given)
 
+    @page.app_errorhandler(404)
+    def not_found(_: Exception) -> ResponseReturnValue:
+        with speaking(browsers_language()):
+            front = "../" * (request.path.count("/") - 1) or "./"
+            return render_template("not_found.html", front=front), 404, PRIVATE_HEADERS
+
+    page.add_app_template_filter(_in_phrases, "in_phrases")
     page.add_app_template_global(_sentence, "tr")
     page.add_app_template_global(_link, "link")
     page.add_app_template_global(current_language)
@@ -92,33 +102,29 @@ class _Flow:
         if not _same(given.get("token", ""), self._token):
             return self._page("no_token.html", 403)
         if request.method == "POST":
-            # Only a POST says where the browser is. It is passed on to a GET, which Back and Reload can return to.
+            # The form says where the browser is. That is passed on to a GET, which Back and Reload can return to.
             chosen = {name: given.get(name, "") for name in ("org", "chats")}
-            query = {"token": self._token, **chosen, "origin": request.origin or ""}
+            query = {"token": self._token, **chosen, "page": _this_page(given.get("page") or request.referrer or "")}
             return redirect(f"setup?{urlencode(query)}", 303)
         chats = bool(given.get("chats"))
         if "org" not in given:
             return self._page("owner.html", token=self._token, chats=chats)
         organisation = read_organisation(given["org"], self._settings.github_web_url)
-        if organisation is None:
-            return self._page("owner.html", 400, token=self._token, unreadable=given["org"], chats=chats)
-        return self._confirmation(organisation, self._address(given.get("origin", "")), chats)
+        # The request's own address is no guide, since a proxy may have replaced its host and cut its path.
+        public = self._settings.handoff_public_url
+        way_back = _this_page(given.get("page", "")) or (public and f"{public}/setup")
+        if organisation is None or not way_back:
+            typed = {"org": given["org"], "chats": chats, "way_back": way_back, "asks_address": not way_back}
+            return self._page("owner.html", 400, token=self._token, unreadable=organisation is None, **typed)
+        return self._confirmation(organisation, way_back, chats)
 
-    def _confirmation(self, organisation: str, address: str, chats: bool) -> ResponseReturnValue:
-        _remember_browser(address)  # Done now, in case the page that first shows the result never arrives.
+    def _confirmation(self, organisation: str, way_back: str, chats: bool) -> ResponseReturnValue:
+        _remember_browser(way_back)  # Done now, in case the page that first shows the result never arrives.
         attempt = Attempt.begin(organisation, self._token)
-        manifest = manifest_for(self._settings, attempt, f"{address}/setup", for_chats=chats)
+        manifest = manifest_for(self._settings, attempt, way_back, for_chats=chats)
         return self._page(
             "register.html", attempt=attempt, manifest=manifest, manifest_json=json.dumps(manifest), token=self._token
         )
-
-    def _address(self, origin: str) -> str:
-        """The server's address as the browser knows it. A proxy may have replaced the request's own host."""
-        public = self._settings.handoff_public_url
-        if not re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
-            return public or request.host_url.rstrip("/")
-        # An origin has no path, so the setting is the better answer where it names the same site.
-        return public if public and _origin_of(public) == origin else origin
 
     def _finish(self, code: str, state: str) -> ResponseReturnValue:
         attempt = Attempt.from_state(state)
@@ -130,7 +136,8 @@ class _Flow:
             return self._page("spent.html", 410, attempt=attempt)
         except GitHubError as error:
             return self._page("unanswered.html", 502, attempt=attempt, error=error)
-        self._result = _Result(registered, code, _remember_browser(self._address("")), clock.now() + _SHOWN_SECONDS)
+        cookie = _remember_browser(self._settings.handoff_public_url or request.host_url)
+        self._result = _Result(registered, code, cookie, clock.now() + _SHOWN_SECONDS)
         try:
             self._runtime.activate(registered.credentials)
         except Exception:  # Whatever went wrong, the credentials must still be shown.
@@ -146,7 +153,8 @@ class _Flow:
 
     def _done(self, registered: Registered, unused: Attempt | None = None) -> ResponseReturnValue:
         path, running = credentials_path(self._settings), self._runtime.credentials is not None
-        return self._page("done.html", app=registered, path=path, running=running, attempt=unused, mcp=MCP_PATH)
+        steps = {"policy": first_policy(current_language()), "policy_path": POLICY_PATH, "mcp": MCP_PATH}
+        return self._page("done.html", 200, app=registered, path=path, running=running, attempt=unused, **steps)
 
     def _page(self, template: str, status: int = 200, **values: Any) -> ResponseReturnValue:
         return render_template(template, settings=self._settings, **values), status
@@ -165,9 +173,17 @@ def _link(url: str, label: str) -> Markup:
     return Markup('<a href="{}" target="_blank" rel="noopener">{}</a>').format(url, label)
 
 
-def _origin_of(url: str) -> str:
-    parts = urlsplit(url.lower())
-    return f"{parts.scheme}://{parts.netloc}".removesuffix(":443" if parts.scheme == "https" else ":80")
+def _in_phrases(heading: Markup) -> Markup:
+    """Marks where a Japanese heading may break: after a phrase's kana, and never before its particle."""
+    joined = re.sub(" (?=[はにのを])", "&nbsp;", heading)
+    return Markup(re.sub("(?<=[ぁ-ん])(?=[ァ-ヶ一-龯])", "<wbr>", joined))
+
+
+def _this_page(url: str) -> str:
+    """The set-up page's address without its query, which holds the token. Empty if the text is no such address."""
+    plain = unicodedata.normalize("NFKC", url).strip()
+    found = re.match(r"https?://[\w.:\[\]-]+(?:/[^\s?#]*)?/setup(?=[?#]|$)", plain)
+    return found[0] if found else ""
 
 
 def _remember_browser(address: str) -> str:
