@@ -26,7 +26,7 @@ def test_the_merge_commit_leads_to_the_whole_history(gh, team, tmp_path):
         pr.comment(header(pr.head, "refund-2", PREDECESSOR_WORK_ITEM="refund", EXECUTOR="Codex"))
         server.settle()
         for part in (
-            "| refund | Codex | done | the rounding is settled |",
+            "**refund** (done) · Codex\n  - Finished: the rounding is settled",
             "carry over from `refund`: deploy",
             "the tax table",
         ):

@@ -90,7 +90,7 @@ def test_a_waiting_row_gets_its_job(pulls):
 
 @since("cfacde3")
 def test_a_relative_is_told(pulls):
-    assert "| #5 | pay-3 |" in pulls[1].summary
+    assert "- #5 **pay-3** (" in pulls[1].summary
 
 
 @since("cfacde3")
@@ -109,9 +109,9 @@ def test_a_merge_group_still_follows_its_pull_request(upgraded, pulls):
 
 
 def test_the_old_lineage_shows(pulls):
-    assert "| #1 | pay-1 | Claude Code | done | The design is agreed. |" in pulls[5].summary
-    assert "| #2 | pay-1b |  | done | The first chat. |" in pulls[5].summary
-    assert "| #2 | pay-2 | Codex | active |" in pulls[5].summary
+    assert "- #1 **pay-1** (done) · Claude Code\n  - Finished: The design is agreed.\n" in pulls[5].summary
+    assert "- #2 **pay-1b** (done)\n  - Finished: The first chat.\n" in pulls[5].summary
+    assert "- #2 **pay-2** (active) · Codex\n" in pulls[5].summary
 
 
 def test_old_comments_are_known_by_their_markers_alone(release, upgraded):

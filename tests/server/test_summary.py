@@ -153,5 +153,5 @@ def test_the_lineage_is_a_list_that_fits_a_phone(app, repo, ask):
     app.settle()
     rows = "- #1 **design** (done) · Codex\n  - Finished: 設計に合意\n"
     rows += "- #2 (this) **build** (active)\n- **launch** (planned)"
-    for text in (pr.summary.partition("<details><summary>As a table")[0], ask(pr, "/handoff lineage")):
+    for text in (pr.summary, ask(pr, "/handoff lineage")):
         assert (rows in text, "|---" in text) == (True, False)
