@@ -15,7 +15,7 @@ from bot.reconcile.lag import Lag, lag_of_issue
 from bot.reconcile.memory import PlanEntry
 from bot.reconcile.plan_commands import answer_on_plan, standing_of
 from bot.reconcile.pull import LAG_POLL_SECONDS, Result
-from bot.reconcile.summary import Summarised, SummaryComment
+from bot.reconcile.summary import Summarised, SummaryComment, is_new
 from bot.render.plan import plan_summary
 
 
@@ -81,7 +81,7 @@ def _entry(context: Context, thread: PlanThread, checked_at: float) -> PlanEntry
 def _summarise(context: Context, comment: SummaryComment, thread: PlanThread, entry: PlanEntry) -> Summarised:
     """So that installing the App is quiet, a plan gets its first summary only when something happens to it."""
     occasion, issue = context.occasion, thread.plan.issue
-    deserves_first = issue.open and not issue.locked and (occasion.live or occasion.missed)
+    deserves_first = issue.open and not issue.locked and (occasion.live or occasion.missed or is_new(issue))
     with context.memory() as memory:
         existing = comment.find(memory)
     if not (existing or deserves_first):

@@ -71,10 +71,13 @@ def _deserves_first(context: Context, judgement: Judgement) -> bool:
         return bool(judgement.entry.member.work_item) and (occasion.live or occasion.neighbour)
     # A sweep also reads a pull request only to be sure. After a failed attempt, the memory cannot tell which it was.
     differs = before is None or (before.head, before.updated_at) != (pull.head, pull.updated_at.timestamp())
-    # Without webhooks, one that is opened just after installing is found by the first sweep, among the old ones.
-    is_new = clock.now() - pull.created_at.timestamp() < _NEW_SECONDS
-    has_changed = occasion.live or is_new or (occasion.missed and (differs or occasion.attempts > 0))
+    has_changed = occasion.live or is_new(pull) or (occasion.missed and (differs or occasion.attempts > 0))
     return (case.fold.header is not None and not case.fold.is_only_an_id) or (has_changed and not case.policy.observe)
+
+
+def is_new(place: Pull | Issue) -> bool:
+    """Without webhooks, what is opened just after installing is found by the first sweep, among the old."""
+    return clock.now() - place.created_at.timestamp() < _NEW_SECONDS
 
 
 class SummaryComment:

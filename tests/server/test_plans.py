@@ -167,6 +167,7 @@ def test_installing_is_quiet_and_plans_cost_an_idle_repository_nothing(app, miss
         repo = app.gh.add_repo("acme/old", installation=902)
         old = [repo.open_issue(f"WORK_ITEM_ID: old-{number}") for number in range(3)]
         old[0].comment("Agreed"), repo.open_issue("An idea").comment("WORK_ITEM_ID: idea\nNEXT_ACTION: try")
+    clock.skip(601)
     app.sweep(), app.sweep(Reason.DEEP_SWEEP), app.sweep()
     assert (writes(app), app.count(tables.plans)) == ([], 4)
     jobs = app.count(inbox, inbox.c.installation == 902)
@@ -182,8 +183,15 @@ def test_installing_is_quiet_and_plans_cost_an_idle_repository_nothing(app, miss
     assert [bool(each.summary) for each in old] == [False, True, False]
 
 
+def test_a_plan_that_is_opened_before_the_first_sweep_gets_its_prompt(app, missed):
+    with missed():
+        plan = app.gh.add_repo("acme/new", installation=903).open_issue("WORK_ITEM_ID: first")
+    app.sweep()
+    assert f"Closes #{plan.number}" in plan.summary
+
+
 @pytest.mark.parametrize("level", ["read", None])
-def test_without_the_permission_nothing_fails_and_accepting_it_takes_effect_at_once(app, repo, level):
+def test_without_the_permission_nothing_fails_and_accepting_it_takes_effect_at_once(app, repo, clock, level):
     gh, accepted = app.gh, app.gh.installations[repo.installation].accepted
     del accepted["issues"]
     accepted |= {"issues": level} if level else {}
@@ -191,6 +199,7 @@ def test_without_the_permission_nothing_fails_and_accepting_it_takes_effect_at_o
     old = repo.open_issue(PLAN)
     app.sweep(), app.sweep()
     assert (writes(app), app.count(inbox, inbox.c.attempts > 0)) == ([], 0)
+    clock.skip(601)
     gh.accept_permissions(repo.installation)
     app.settle()
     new = repo.open_issue("WORK_ITEM_ID: tax")
