@@ -169,7 +169,8 @@ class _Responder:
         if command.name in HANDOVERS and self._is_handover:
             notes = [*command.patch.problems.values(), *command.notes]
             return replies.handed_over(brief(self.context.repo, pull, self.report, self._lineage()), notes)
-        return replies.patched(pull, self.report, command.patch, command.notes)
+        finishes = command.name == "finish" and self._awaits_head
+        return replies.patched(pull, self.report, command.patch, command.notes, finishes=finishes)
 
     def _answer_approval(self, command: Command) -> str:
         why_not = self._why_not_approved(command)

@@ -84,9 +84,10 @@ def check(pull: Pull, report: Report) -> str:
     return render("check.md", report=report, fix=fix_for(pull, report))
 
 
-def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[Message]) -> str:
+def patched(pull: Pull, report: Report, patch: Header, notes: Sequence[Message], *, finishes: bool = False) -> str:
     problems = [problem for problem in patch.problems.values() if not report.decision.reports(problem)]
-    return "\n\n".join([verdict(pull, report), *_paragraphs([*problems, *notes])])
+    done = [tr("The receipt is on #{number}, and the grants have ended.", number=pull.number)] * finishes
+    return "\n\n".join([*done, verdict(pull, report), *_paragraphs([*problems, *notes])])
 
 
 def refused(why: Message) -> str:

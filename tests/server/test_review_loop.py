@@ -45,7 +45,8 @@ def test_a_review_and_the_way_back_need_no_sha(app, pr, ask, push):
     assert ("Next action: 丸めを直して" in answer, "Codex" in answer) == (True, False)
     push(pr), push(pr)
     assert "commits: 2" in pr.status.description
-    ask(pr, "/handoff finish done")
+    assert "the grants have ended" in ask(pr, "/handoff finish done")
+    assert "BLOCKED_AUTHORITY" in ask(pr, "/handoff check push")
     pr.repo.commit("main", {"other": "text"})
     pr.update_branch()
     app.settle()
