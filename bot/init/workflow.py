@@ -14,7 +14,7 @@ from bot.local.state import digest
 PATH = ".github/workflows/handoff.yml"
 _FIRST_LINE = "# Written by `handoff init --action`, which keeps your edits. Digest: {}\n"
 _USES = re.compile(r"(?m)(id: handoff\n +uses: )(\S+).*$")
-_ACTION = re.compile(r"\w[\w-]*/[\w.-]+@(?!.*\.\.)\w[\w.+-]*(?:/[\w.+-]+)*", re.ASCII)
+_ACTION = re.compile(r"\w[\w-]*/[\w.-]+@(?!.*\.\.|REF$)\w[\w.+-]*(?:/[\w.+-]+)*", re.ASCII)
 _SHORT_SHA = re.compile(r"@(?!\d+$)[0-9a-f]{7,39}$")
 
 # GitHub's conditions have no variables and no patterns, only a search that ignores case. So each word repeats the text.

@@ -45,7 +45,17 @@ def test_the_action_as_people_type_it(project, typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "acme/handoff", "handoff@v1", "acme/handoff@", "a/b@v1\nrun: x", "a/b@${{ x }}", "a/b@x..y", "a/b@78b3ba1"],
+    [
+        "",
+        "acme/handoff",
+        "handoff@v1",
+        "acme/handoff@",
+        "a/b@v1\nrun: x",
+        "a/b@${{ x }}",
+        "a/b@x..y",
+        "a/b@78b3ba1",
+        "a/b@REF",
+    ],
 )
 def test_a_bad_action_changes_nothing(project, typed):
     before = project.files()
