@@ -150,7 +150,12 @@ def test_no_text_adds_a_command_or_a_grant(chat, pr):
 
 def test_which_repository_is_meant(gh, chat, chat_as, shop, pr):
     assert len(chat("list")["items"]) == 1
-    for name in (" ACME/shop ", "https://github.com/acme/shop/pull/1", "git@github.com:acme/shop.git"):
+    for name in (
+        " ACME/shop ",
+        "ａｃｍｅ／shop\u200b",
+        "https://github.com/acme/shop/pull/1",
+        "git@github.com:acme/shop.git",
+    ):
         chat("check", pr=1, repo=name)
     gh.add_repo("acme/bare", installation=None)
     gh.add_repo("other/public", installation=2).permissions.clear()

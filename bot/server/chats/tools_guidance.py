@@ -16,15 +16,15 @@ The header is what Handoff holds the agent to: one `KEY: value` a line, keys in 
 WORK_ITEM_ID: refund-api
 EXECUTOR: Codex
 ROLE: implementer
-AUTHORIZED_ACTIONS: push
+AUTHORIZED_ACTIONS: edit, commit, push
 PROHIBITED_ACTIONS: merge, deploy
 NEXT_ACTION: Add POST /refunds
 COMPLETION_CRITERIA: The tests pass, and a pull request is open
 WORK_ITEM_ID is required: a short name that no other work has. Actions are bare names with commas between them, such \
 as push, rebase, force-push, merge, deploy and release; conditions go in `body`. Grant only what the user agreed to; \
-an agent that writes code needs push. If the repository's policy has roles, grants also need a ROLE that may have \
-them. PREDECESSOR_WORK_ITEM names earlier work that this follows, and BRANCH the branch to make. Leave out \
-CURRENT_HEAD_SHA and PR."""
+an agent that writes code needs all of edit, commit and push. If the repository's policy has roles, grants also need \
+a ROLE that may have them. PREDECESSOR_WORK_ITEM names earlier work that this follows, and BRANCH the branch to \
+make. Leave out CURRENT_HEAD_SHA and PR."""
 _NAMING = "Name the work with `pr` or `id`."
 _PATCH = (
     f"{_NAMING} It comments on the pull request or plan as the user, so call it only when they ask. On a pull request, "

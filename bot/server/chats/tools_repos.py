@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from bot.core.header.syntax.characters import narrow, visible
 from bot.core.model import Repository
 from bot.core.refusal import RefusalError
 from bot.github.api import Api
@@ -18,7 +19,7 @@ _NAME = re.compile(rf"(?:{_HOST})?([\w-]+/(?!\.+(?:/|$|\.git))[\w.-]+?)(?:\.git)
 
 def find_repo(api: Api, given: str) -> Repository:
     """Takes OWNER/NAME or an address. Without either, it is the only one that the person can reach."""
-    if not (given := given.strip()):
+    if not (given := narrow(visible(given)).strip()):
         if len(some := _some(api)) == 1:
             return some[0]
         raise _choose(tr("`repo` is needed, unless the user can reach exactly one repository."), some)
