@@ -34,7 +34,7 @@ messages: .venv/.development
 schemas: .venv/.development
 	npm install --silent --prefix build/octokit --no-save --no-package-lock \
 		@octokit/openapi@24.0.0 @octokit/webhooks-examples@7.6.1
-	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github tests/agent tests/cycle tests/chats
+	OCTOKIT_DIR=$(OCTOKIT) $(BIN)/pytest -n 4 -q tests/server tests/github tests/agent tests/cycle tests/chats tests/action
 
 # Needs Linux and npm. Runs the hook and both MCP servers with its own copies of four clients, with no network.
 agents: .venv/.development
