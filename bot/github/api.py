@@ -9,7 +9,7 @@ import re
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 from urllib.parse import urlencode, urlsplit
 
@@ -121,6 +121,20 @@ class Credential(Protocol):
 
     def renew(self, refused: str) -> bool:
         """Drop a token that GitHub refused. True if a new one is worth trying."""
+
+
+@dataclass(frozen=True)
+class FixedToken:
+    """A credential that cannot be renewed."""
+
+    value: str = field(repr=False)
+    name: str = "user"
+
+    def token(self) -> str:
+        return self.value
+
+    def renew(self, refused: str) -> bool:
+        return False
 
 
 class Api:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
 from bot import clock
-from bot.github.api import Api, Connections
+from bot.github.api import Api, Connections, FixedToken
 from bot.github.errors import GitHubError, known_shape
 from bot.language import N_
 
@@ -60,7 +60,7 @@ class GitHubSignIn:
         return self._tokens(grant_type="refresh_token", refresh_token=tokens.refresh)
 
     def visitor(self, tokens: UserTokens) -> Visitor:
-        api = Api(self._api, _Token(tokens.access))
+        api = Api(self._api, FixedToken(tokens.access, "visitor"))
         user, installations = api.get("/user"), api.get("/user/installations", per_page=1)
         with known_shape():
             return Visitor(int(user["id"]), user["login"], installations["total_count"] > 0)
@@ -84,15 +84,3 @@ class GitHubSignIn:
                     raise GitHubError(
                         N_("GitHub refused the sign-in: {message}"), 200, answer.get("error_description", error)
                     )
-
-
-@dataclass(frozen=True)
-class _Token:
-    value: str = field(repr=False)
-    name: str = "visitor"
-
-    def token(self) -> str:
-        return self.value
-
-    def renew(self, refused: str) -> bool:
-        return False

@@ -5,37 +5,24 @@ import re
 import subprocess
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
 from bot.core.refusal import RefusalError
-from bot.github.api import Api, Connections
+from bot.github.api import Api, Connections, FixedToken
 from bot.github.repo import Repo
 from bot.language import tr
 
 _GITHUB = "github.com"
 
 
-@dataclass(frozen=True)
-class _Token:
-    value: str
-    name: str = "user"
-
-    def token(self) -> str:
-        return self.value
-
-    def renew(self, refused: str) -> bool:
-        return False
-
-
 def user_api(named_host: str | None) -> Api:
     url, token = choose_server(named_host, os.environ)
-    return Api(Connections(url), _Token(token))
+    return Api(Connections(url), FixedToken(token))
 
 
 def token_api(url: str, token: str) -> Api:
     _server_in(url)
-    return Api(Connections(url), _Token(token))
+    return Api(Connections(url), FixedToken(token))
 
 
 def choose_server(named_host: str | None, settings: Mapping[str, str]) -> tuple[str, str]:
